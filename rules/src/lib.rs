@@ -58,6 +58,6 @@ pub use meaning::{
     Answer, Computed, DefaultValue, Keyed, Known, Meaning, Notes, Order, Schema, Spelling, Traits,
     Unset,
 };
-pub use store::{SchemaError, Schemas, always_marked_paths};
+pub use store::{SchemaError, Schemas, always_marked_paths, is_required_text};
 pub use suggest::{closest, unknown_name};
 pub use wildcard::Wildcard;

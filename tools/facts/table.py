@@ -11,6 +11,7 @@ READ_ONLY = "r"
 OPTIONAL_COMPUTED = "c"
 SENSITIVE = "x"
 USER_KEYS = "m"
+REQUIRED_TEXT = "q"
 
 LINE_BUDGET = 32_000
 LONGEST_SUFFIX = 3
@@ -31,8 +32,10 @@ def render(sources: Iterable[str], rows: Iterable[tuple[str, ...]]) -> str:
 
 
 def schema_row(name: str, resource: Resource, budget: int = LINE_BUDGET) -> tuple[str, str, str]:
-    """The columns for one type. Only a type over its budget is folded, and then cut."""
+    """The columns for one type. Only a type over its budget is thinned, folded, and then cut."""
     entries = _listed(resource.codes)
+    if _size(entries) > budget:
+        entries = _without(REQUIRED_TEXT, entries)
     if _size(entries) > budget:
         entries = _cut(_fold(entries, resource.codes), budget)
     paths = sorted(f"{'.'.join(path)}:{codes}" for path, codes in entries.items())
@@ -47,6 +50,10 @@ def _listed(schema: Mapping[Names, str]) -> dict[Names, str]:
         if codes:
             entries[path] = codes
     return entries
+
+
+def _without(code: str, entries: dict[Names, str]) -> dict[Names, str]:
+    return {path: codes.replace(code, "") for path, codes in entries.items() if codes != code}
 
 
 def _fold(entries: dict[Names, str], schema: Mapping[Names, str]) -> dict[Names, str]:

@@ -6,7 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from inputs import InputError, Provider
-from table import OPTIONAL_COMPUTED, READ_ONLY, SENSITIVE, SET, USER_KEYS, Names, Resource
+from table import (
+    OPTIONAL_COMPUTED,
+    READ_ONLY,
+    REQUIRED_TEXT,
+    SENSITIVE,
+    SET,
+    USER_KEYS,
+    Names,
+    Resource,
+)
 
 Block = dict[str, Any]
 Entries = Iterator[tuple[Names, str]]
@@ -73,6 +82,8 @@ def _block(block: Block, parent: Names) -> Entries:
 
 
 def _origin(attribute: Block) -> str:
+    if attribute.get("required") and attribute.get("type") == "string":
+        return REQUIRED_TEXT
     if not attribute.get("computed"):
         return ""
     return OPTIONAL_COMPUTED if attribute.get("optional") else READ_ONLY

@@ -84,6 +84,7 @@ mod shapes;
 mod since;
 mod symptom;
 mod verdict;
+mod words;
 
 pub use commands::{Analysis, Diagnosis, FixError, FixNote, Fixes, Rerun};
 pub use config::{Config, ConfigError};

@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 pub enum DoubtReason {
     /// The same elements in another order.
     Reordered,
+    /// An element that one side lists more often than the other.
+    Repeated,
     /// Another spelling or layout.
     Respelled,
     /// Missing, null, empty or zero against another of these.
@@ -44,6 +46,7 @@ impl DoubtReason {
     /// A few words to put beside the values. `None` where the diff says it already.
     pub fn phrase(self) -> Option<&'static str> {
         Some(match self {
+            Self::Repeated => "a repeat of another element",
             Self::HollowBlock => "a block that may do nothing",
             Self::Default => "may be the default",
             Self::ServerFilled => "filled in by the service, or deleted from the code",
@@ -59,6 +62,7 @@ impl DoubtReason {
     pub fn meaning(self) -> &'static str {
         match self {
             Self::Reordered => "The same elements move, and no fact says whether order matters.",
+            Self::Repeated => "Both sides hold this element, and one holds it more than once.",
             Self::Respelled => "It looks like another spelling, but no fact says so.",
             Self::Empty => "Both sides look unset, but no fact says that they mean the same.",
             Self::HollowBlock => {
@@ -92,6 +96,7 @@ impl DoubtReason {
     pub fn cure(self) -> Option<&'static str> {
         Some(match self {
             Self::Reordered => "Write the elements in the order stored.",
+            Self::Repeated => "List each element once, with `distinct()` if need be.",
             Self::Respelled | Self::Empty | Self::Default => "Write the value as it is stored.",
             Self::HollowBlock => "Write the block as it is stored, or leave it out if none is.",
             Self::ServerFilled => "If nobody deleted it, write the stored value in the code.",

@@ -10,5 +10,5 @@ mod user_schema;
 pub(crate) use self::grammar::Grammar;
 pub(crate) use self::index::Index;
 pub(crate) use self::schema::SchemaRow;
-pub use self::schema::always_marked_paths;
+pub use self::schema::{always_marked_paths, is_required_text};
 pub use self::user_schema::{SchemaError, Schemas};

@@ -21,6 +21,13 @@ pub fn always_marked_paths(resource_type: &str) -> impl Iterator<Item = &'static
     entries.filter(|(_, codes)| codes.contains('x')).map(|(path, _)| path)
 }
 
+/// Whether the built-in schema of a resource type requires a string at the path with these names.
+pub fn is_required_text<'n>(resource_type: &str, names: impl Iterator<Item = &'n str>) -> bool {
+    let wanted = names.collect::<Vec<_>>().join(".");
+    let mut entries = SchemaRow::builtin(resource_type).into_iter().flat_map(SchemaRow::entries);
+    entries.any(|(path, codes)| path == wanted && codes.contains('q'))
+}
+
 impl<'a> SchemaRow<'a> {
     /// Each path with its codes.
     fn entries(self) -> impl Iterator<Item = (&'a str, &'a str)> {
@@ -51,7 +58,8 @@ impl<'a> SchemaRow<'a> {
             ),
             ('m', fact("map", Claim::UserKeyed, "The user chooses the keys of this value.")),
         ];
-        for (path, codes) in self.entries() {
+        // Few runs ask what is required, so that stays out of the index.
+        for (path, codes) in self.entries().filter(|(_, codes)| *codes != "q") {
             let Ok(path) = Pattern::parse(path) else { continue };
             for (_, fact) in
                 by_code.iter().filter(|(code, _)| codes.contains(*code) && wanted(*code))

@@ -24,6 +24,11 @@ class Codes(unittest.TestCase):
         self.assertEqual(one({"type": "string", "computed": True, "optional": True}), "a:c")
         self.assertEqual(one({"type": "string", "optional": True, "sensitive": True}), "a:x")
         self.assertEqual(one({"type": ["list", "string"], "required": True}), "")
+        self.assertEqual(one({"type": "string", "required": True}), "a:q")
+
+    def test_a_type_over_its_budget_first_loses_what_is_required(self) -> None:
+        resource = Resource("-", {("a",): "q", ("b",): "qx", ("c",): "s"})
+        self.assertEqual(schema_row("t", resource, budget=8)[2], "b:x c:s")
 
     def test_sets_are_found_in_blocks_nested_types_and_object_types(self) -> None:
         inner = {"attributes": {"b": {"type": ["list", ["object", {"c": ["set", "string"]}]]}}}

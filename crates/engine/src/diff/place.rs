@@ -97,9 +97,8 @@ impl<'a> Place<'a> {
             descent.enclosure.secret_depth = Some(descent.path.len());
         }
         descent.enclosure.in_tags |= known.notes.is_tags;
-        let (outer, is_user_key) =
-            (std::mem::take(&mut descent.site), descent.names == Names::User);
-        descent.site = Site::new(outer, &known, values, descent.holders, is_user_key);
+        let outer = std::mem::take(&mut descent.site);
+        descent.site = Site::new(outer, &known, values, &descent);
         Self { sides, descent, known }
     }
 

@@ -1,7 +1,10 @@
 //! What the facts say of the place of a difference, for the stages that see no cursor.
 
-use tfsift_plan::Value;
+use tfsift_plan::{Step, Value};
 use tfsift_rules::{Citation, Computed, Known};
+
+use super::place::{Descent, Names};
+use crate::words::{is_off, is_switch_for, switches};
 
 #[derive(Clone, Default)]
 #[expect(clippy::struct_excessive_bools, reason = "each answers a question of its own")]
@@ -12,17 +15,41 @@ pub(crate) struct Site {
     pub(crate) is_unset_known: bool,
     /// A fact says that every spelling matters.
     pub(crate) is_verbatim: bool,
+    /// A fact says that the order of the elements matters.
+    pub(crate) is_ordered: bool,
     /// The attribute is optional and computed.
     pub(crate) is_filled_if_unset: bool,
     /// The last name of the path is a key that the user chose.
     pub(crate) is_user_key: bool,
     pub(crate) is_not_read_back: bool,
-    /// The sibling that stays as it is, by which a fact says that this may have no effect.
-    pub(crate) may_have_no_effect: Option<String>,
+    /// What the old block around it holds.
+    pub(crate) old_block: Contents,
+    /// Why it may have no effect.
+    pub(crate) idler: Option<Idler>,
     /// The resource types that facts say manage the top-level attribute too.
     pub(crate) rivals: Vec<String>,
     /// Where elements move while others come or go, the fact on their order.
     pub(crate) about_moves: Option<Citation>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Contents {
+    /// Several fields, all null.
+    Nulls,
+    /// Only empty values and zeros, as some providers store a block that was never written.
+    Blanks,
+    /// Anything else, or there is no block around it.
+    #[default]
+    Other,
+}
+
+/// A sibling that stays as it is, and may leave a value with nothing to do.
+#[derive(Clone)]
+pub(crate) enum Idler {
+    /// A fact names it, as a package's hash for its file name.
+    Named(String),
+    /// A switch that is off, with the text of its value.
+    Switch { name: String, value: String },
 }
 
 impl Site {
@@ -31,26 +58,63 @@ impl Site {
         outer: Self,
         known: &Known<'_>,
         values: [&Value; 2],
-        holders: [&Value; 2],
-        is_user_key: bool,
+        descent: &Descent<'_>,
     ) -> Self {
+        let holders = descent.holders;
+        let is_field = descent.names == Names::Provider && !descent.is_element;
+        let is_in_block = is_field && descent.path.len() > 1;
         let (unset, notes) = (&known.meaning.unset, &known.notes);
         let has_default = unset.proven().is_some_and(|proofs| !proofs.defaults.is_empty());
         let steady = notes.may_have_no_effect.filter(|sibling| is_steady(holders, sibling));
+        let idler = match steady {
+            Some(sibling) => Some(Idler::Named(sibling.to_owned())),
+            None if is_field && values.iter().any(|value| value.is_blank()) => {
+                switch_that_is_off(&descent.path, holders)
+            }
+            None => None,
+        };
         let mut rivals = outer.rivals;
         rivals.extend_from_slice(notes.also_managed_by);
         Self {
             is_one_sided: values.iter().any(|value| value.is_unset()),
             is_unset_known: has_default || unset.veto().is_some(),
             is_verbatim: known.meaning.spelling.veto().is_some(),
+            is_ordered: known.meaning.order.veto().is_some(),
             is_filled_if_unset: known.schema.computed == Some(Computed::IfUnset),
-            is_user_key,
+            is_user_key: descent.names == Names::User,
             is_not_read_back: outer.is_not_read_back || notes.is_not_read_back,
-            may_have_no_effect: steady.map(str::to_owned),
+            old_block: if is_in_block { Contents::of(holders[0]) } else { Contents::Other },
+            idler,
             rivals,
             about_moves: None,
         }
     }
+}
+
+impl Contents {
+    fn of(block: &Value) -> Self {
+        if block.members().count() > 1 && block.children().all(Value::is_null) {
+            Self::Nulls
+        } else if block.children().all(Value::is_blank) {
+            Self::Blanks
+        } else {
+            Self::Other
+        }
+    }
+}
+
+/// The switch beside the field at `path` that is off on both sides, and governs that field.
+fn switch_that_is_off(path: &[Step], holders: [&Value; 2]) -> Option<Idler> {
+    let field = path.last()?.key()?;
+    let [_, holder] = holders;
+    // A resource or a named rule that is disabled is still edited, for the day when it is enabled.
+    let is_settings = path.len() > 1 && holder.get("name").or(holder.get("id")).is_none();
+    let of_block = switches(holder).filter(|(name, _)| is_settings && *name != field);
+    let of_feature = holder.members().filter(|(name, _)| is_switch_for(name, field));
+    let (name, switch) = of_block
+        .chain(of_feature)
+        .find(|(name, switch)| is_off(switch) && is_steady(holders, name))?;
+    Some(Idler::Switch { name: name.clone(), value: switch.scalar_text()?.to_owned() })
 }
 
 /// Whether the field is set, known, and the same on both sides.

@@ -8,7 +8,7 @@ use toml::Value as Toml;
 
 use super::shown::ShownPath;
 use crate::compare::Subject;
-use crate::diff::{Difference, Doubt, Evidence};
+use crate::diff::{Difference, Doubt, Evidence, Idler};
 use crate::reason::DoubtReason as Reason;
 use crate::report::{self, ShownValue};
 use crate::verdict::DifferenceKind as Kind;
@@ -53,10 +53,7 @@ fn claims(difference: &Difference, shown: &report::Difference) -> Option<Vec<Cla
             Some(vec![alias(shown)?])
         }
         (Doubt::Provable(kind), _) => Some(vec![Claim(kind, None)]),
-        (_, Reason::NoEffect) => {
-            let sibling = difference.site.may_have_no_effect.clone()?;
-            Some(vec![Claim("no-effect", Some(("sibling", sibling.into())))])
-        }
+        (_, Reason::NoEffect) => Some(vec![no_effect(difference.site.idler.as_ref()?)]),
         (
             _,
             Reason::Empty
@@ -67,6 +64,18 @@ fn claims(difference: &Difference, shown: &report::Difference) -> Option<Vec<Cla
         ) if !shown.sensitive => against_nothing(difference, shown),
         _ => None,
     }
+}
+
+fn no_effect(idler: &Idler) -> Claim {
+    let key = match idler {
+        Idler::Named(sibling) => ("sibling", sibling.as_str().into()),
+        Idler::Switch { name, value } => {
+            let test = [("sibling", name), ("matches", value)];
+            let test = test.map(|(key, text)| (key.to_owned(), Toml::from(text.as_str())));
+            ("when", Toml::Table(test.into_iter().collect()))
+        }
+    };
+    Claim("no-effect", Some(key))
 }
 
 fn alias(shown: &report::Difference) -> Option<Claim> {

@@ -2,9 +2,29 @@
 
 use tfsift_plan::Value;
 
-use super::words::is_setting;
 use super::{Reason, Shape};
 use crate::diff::{Delta, Difference};
+use crate::words::{is_on, is_one_of, is_setting, switches};
+
+/// What services stamp on the documents that they store, without case or underscores.
+const STAMPS: [&str; 14] = [
+    "createdat",
+    "createdby",
+    "createdon",
+    "createtime",
+    "creationtimestamp",
+    "etag",
+    "lastmodified",
+    "lastmodifiedby",
+    "provisioningstate",
+    "resourceversion",
+    "updatedat",
+    "updatedby",
+    "updatedon",
+    "updatetime",
+];
+/// The arguments that are written for people to read, however short they are.
+const REMARKS: [&str; 6] = ["comment", "department", "description", "note", "notes", "title"];
 
 pub(super) fn shape(difference: &Difference) -> Option<Shape> {
     let stored = match &difference.delta {
@@ -22,6 +42,10 @@ pub(super) fn shape(difference: &Difference) -> Option<Shape> {
         return Some(Shape::Telling(Reason::ServerFilled));
     }
     let site = &difference.site;
+    let name = difference.path.keys().last().unwrap_or_default();
+    if difference.enclosure.document.is_some() && is_one_of(&name.replace('_', ""), &STAMPS) {
+        return Some(Shape::Faint(Reason::ServerFilled));
+    }
     // The keys of a map and the members of a document are the user's to delete. Of a list, one
     // element that goes while others stay was picked out.
     let is_whole_argument = site.is_one_sided
@@ -29,17 +53,24 @@ pub(super) fn shape(difference: &Difference) -> Option<Shape> {
         && !site.is_user_key
         && difference.enclosure.document.is_none()
         && !difference.enclosure.in_tags;
-    if !is_whole_argument || site.is_unset_known {
+    // A service writes no remark and no command line, and leaves a feature off until it is asked.
+    let is_by_a_person =
+        is_one_of(name, &REMARKS) || site.is_ordered || stored.iter().any(is_switched_on);
+    if !is_whole_argument || site.is_unset_known || is_by_a_person {
         return None;
     }
     // Today's provider would keep the stored value, so this plan is of a version that did not know
     // yet that the service fills it in.
     let is_known_to_be_filled =
         site.is_filled_if_unset && stored.iter().all(|value| value.scalar_text().is_some());
-    let is_generated = difference.path.keys().last() == Some("id");
+    let is_generated = name == "id";
     let is_plain = stored.iter().all(is_setting) || matches!(stored, [block] if is_settings(block));
     (is_known_to_be_filled || is_generated || is_plain)
         .then_some(Shape::Faint(Reason::ServerFilled))
+}
+
+fn is_switched_on(block: &Value) -> bool {
+    switches(block).any(|(_, switch)| is_on(switch))
 }
 
 /// Whether it is a block of nothing but settings.

@@ -2,12 +2,10 @@
 
 use tfsift_plan::{Data, Value};
 
-use super::words::{says_off, says_unchosen};
 use super::{Reason, Shape};
 use crate::diff::{Delta, Difference};
+use crate::words::{is_off, is_one_of, says_off, says_unchosen, switches};
 
-/// The fields that switch a whole block on or off.
-const SWITCHES: [&str; 5] = ["enabled", "enable", "is_enabled", "status", "state"];
 /// The fields without which an element says nothing, as in `{"role": "viewer", "members": []}`.
 const PAYLOADS: [&str; 3] = ["value", "values", "members"];
 
@@ -17,6 +15,10 @@ pub(super) fn shape(difference: &Difference) -> Option<Shape> {
         return None;
     }
     match &difference.delta {
+        // Some services list every key that they know, with an empty text for those never set.
+        Delta::Values { before: Some(stored), after: None, .. } if stored.as_str() == Some("") => {
+            Some(Shape::Faint(Reason::Empty))
+        }
         Delta::Values { .. } => of_value(difference, difference.lone_value()?),
         // One block for another, as `allow {}` for `block {}`, is a choice.
         Delta::Elements { removed, added, .. } if removed.is_empty() || added.is_empty() => {
@@ -47,7 +49,11 @@ fn of_value(difference: &Difference, value: &Value) -> Option<Shape> {
 
 fn of_elements(difference: &Difference, elements: &[Value]) -> Option<Shape> {
     let is_in_document = difference.enclosure.document.is_some();
-    let is_idle = |element| is_idle_block(element) || (is_in_document && lacks_payload(element));
+    let is_idle = |element| {
+        is_idle_block(element)
+            || (is_in_document && lacks_payload(element))
+            || (only_groups_settings(difference) && element.as_map().is_some() && is_bare(element))
+    };
     if elements.iter().all(is_idle) {
         return Some(Shape::Telling(Reason::HollowBlock));
     }
@@ -62,6 +68,16 @@ fn names_something(difference: &Difference) -> bool {
     ["name", "namespace", "network", "id"].iter().any(|ending| name.ends_with(ending))
 }
 
+/// A block called `allow` says something by being there. One called `options` does not.
+fn only_groups_settings(difference: &Difference) -> bool {
+    let name = difference.path.keys().last().unwrap_or_default();
+    is_one_of(name, &["config", "configuration", "options", "settings"])
+}
+
+fn is_bare(block: &Value) -> bool {
+    block.children().all(Value::is_unset)
+}
+
 /// A text that a reader makes nothing of.
 fn is_empty_text(value: &Value) -> bool {
     value.as_str().is_some_and(|text| matches!(text.trim(), "" | "{}" | "[]" | "null"))
@@ -72,9 +88,8 @@ fn is_idle_block(value: &Value) -> bool {
 }
 
 fn is_switched_off(block: &Value) -> bool {
-    let mut switches = block.members().filter(|(name, _)| is_one_of(name, &SWITCHES)).peekable();
-    switches.peek().is_some()
-        && switches.all(|(_, switch)| switch.data == Data::Bool(false) || says_off(switch))
+    let mut switches = switches(block).peekable();
+    switches.peek().is_some() && switches.all(|(_, switch)| is_off(switch))
 }
 
 /// Whether it is a block whose fields all say nothing.
@@ -98,8 +113,4 @@ fn lacks_payload(element: &Value) -> bool {
     element.members().count() == 2
         && payloads.peek().is_some()
         && payloads.all(|(_, payload)| payload.is_unset())
-}
-
-fn is_one_of(name: &str, names: &[&str]) -> bool {
-    names.iter().any(|known| known.eq_ignore_ascii_case(name))
 }

@@ -7,15 +7,15 @@ mod filled;
 mod history;
 mod hollow;
 mod owners;
+mod repeat;
 mod short_form;
 mod unread;
-mod words;
 
 use tfsift_plan::{Plan, ResourceChange, Step};
 
 use self::history::{Origin, Refreshes};
 use self::owners::Owners;
-use crate::diff::{Difference, Evidence, Written};
+use crate::diff::{Difference, Evidence, Idler, Written};
 use crate::prepare::Prepared;
 use crate::reason::DoubtReason as Reason;
 
@@ -52,7 +52,7 @@ impl<'a> Surroundings<'a> {
         }
         let origins = self.refreshes.origins(resource, prepared, &differences);
         let shape = |(difference, origin): (&Difference, _)| {
-            match self.shape(resource, difference, origin)? {
+            match self.shape(resource, prepared, difference, origin)? {
                 // An expression that now gives nothing, such as a variable, is the user's doing.
                 Shape::Faint(Reason::ServerFilled)
                     if origin == Origin::Unseen && written(&difference.path) == Written::Yes =>
@@ -78,6 +78,7 @@ impl<'a> Surroundings<'a> {
     fn shape(
         &self,
         resource: &ResourceChange,
+        prepared: &Prepared,
         difference: &Difference,
         origin: Origin,
     ) -> Option<Shape> {
@@ -91,18 +92,21 @@ impl<'a> Surroundings<'a> {
         if origin == Origin::Refresh && self.owners.has_rival(resource, difference) {
             return Some(Shape::Telling(Reason::TwoOwners));
         }
-        if let Some(shape) = unread::shape(difference, origin) {
+        if let Some(shape) = unread::shape(resource, difference, origin) {
             return Some(shape);
         }
         // Any other shape would tell something of a secret's text.
         if difference.enclosure.secret_depth.is_some() {
             return None;
         }
-        if difference.site.may_have_no_effect.is_some() {
-            return Some(Shape::Telling(Reason::NoEffect));
+        match difference.site.idler {
+            Some(Idler::Named(_)) => return Some(Shape::Telling(Reason::NoEffect)),
+            Some(Idler::Switch { .. }) => return Some(Shape::Faint(Reason::NoEffect)),
+            None => {}
         }
         hollow::shape(difference)
             .or_else(|| short_form::shape(difference))
+            .or_else(|| repeat::shape(difference, &prepared.sides.after))
             .or_else(|| filled::shape(difference))
     }
 }

@@ -2,9 +2,9 @@
 
 use tfsift_plan::Value;
 
-use super::words::is_digits;
 use super::{Reason, Shape};
 use crate::diff::{Delta, Difference};
+use crate::words::is_digits;
 
 /// Google's project numbers have about twelve digits.
 const PROJECT_NUMBER_LENGTHS: std::ops::RangeInclusive<usize> = 9..=13;

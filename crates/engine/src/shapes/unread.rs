@@ -1,19 +1,26 @@
 //! A value that the service does not return, or returns masked.
 
-use tfsift_plan::{Step, Value};
+use tfsift_plan::{ResourceChange, Step, Value};
+use tfsift_rules::is_required_text;
 
 use super::history::Origin;
-use super::words::is_hex;
 use super::{Reason, Shape};
-use crate::diff::Difference;
+use crate::diff::{Contents, Difference};
+use crate::words::is_hex;
 
 /// The lengths of SHA-1 and SHA-256 in hexadecimal.
 const DIGEST_LENGTHS: [usize; 2] = [40, 64];
+/// The length of MD5 in base64.
+const MIN_DIGEST_LENGTH: usize = 24;
 
-pub(super) fn shape(difference: &Difference, origin: Origin) -> Option<Shape> {
+pub(super) fn shape(
+    resource: &ResourceChange,
+    difference: &Difference,
+    origin: Origin,
+) -> Option<Shape> {
     let stored = difference.before().unwrap_or(&Value::NULL);
     let is_secret = difference.enclosure.secret_depth.is_some();
-    if difference.site.is_not_read_back
+    if (difference.site.is_not_read_back || difference.site.old_block == Contents::Nulls)
         && difference.removed().is_empty()
         && stored.is_blank()
         && difference.after().is_none_or(|planned| !planned.is_blank())
@@ -22,13 +29,40 @@ pub(super) fn shape(difference: &Difference, origin: Origin) -> Option<Shape> {
     }
     let planned = difference.after()?.as_str().filter(|text| !text.is_empty())?;
     let is_unread = match stored.as_str() {
+        // The object could not have been made without it.
+        _ if stored.is_unset() && is_required(resource, difference) => true,
         // The last apply wrote this very secret, and the refresh lost it.
         _ if stored.is_unset() && is_secret => origin == Origin::Refresh,
         Some("") => is_name_of_element(difference),
+        Some(stored) if is_checksum(difference) && !is_secret => {
+            are_unlike_digests(stored, planned) || stands_in_for(stored, planned)
+        }
         Some(stored) => stands_in_for(stored, planned) && !stands_in_for(planned, stored),
         None => false,
     };
     is_unread.then_some(Shape::Telling(Reason::NotReadBack))
+}
+
+/// Whether the object that was stored must have had this text.
+fn is_required(resource: &ResourceChange, difference: &Difference) -> bool {
+    difference.before().is_some()
+        && difference.site.old_block == Contents::Other
+        && difference.enclosure.document.is_none()
+        && is_required_text(&resource.resource_type, difference.path.keys())
+}
+
+fn is_checksum(difference: &Difference) -> bool {
+    let name = difference.path.keys().last().unwrap_or_default();
+    ["_hash", "checksum"].iter().any(|ending| name.ends_with(ending))
+}
+
+/// Whether the service works out one kind of digest and the code another, so that they never meet.
+fn are_unlike_digests(stored: &str, planned: &str) -> bool {
+    let is_digest = |text: &str| {
+        let is_base64 = |byte: u8| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte);
+        text.len() >= MIN_DIGEST_LENGTH && text.bytes().all(is_base64)
+    };
+    is_digest(stored) && is_digest(planned) && stored.len() != planned.len()
 }
 
 /// An element that exists has a name, so an empty one was not read.

@@ -25,6 +25,7 @@ fn examples() -> Vec<(Reason, Json)> {
         json!(["expiry", [], [{"days": null, "versions": null}], [], [{"days": 1, "versions": null}]]),
         json!(["headers", [], [{"a": [], "b": []}], [], [{"a": ["x"], "b": []}]]),
         json!(["maven", [], [{"policy": "POLICY_UNSPECIFIED"}], [], [{"policy": "RELEASE"}]]),
+        json!(["options", [], [{"unused": []}], [], [{"unused": [{"days": 9}]}]]),
         json!(["outer", [], [{"inner": [{"on": false}]}], [], [{"inner": [{}]}]]),
         json!(["feature", [on, {"name": "b", "status": "DISABLED"}], [on], [on, {"name": "b", "status": "ENABLED"}], [on]]),
         json!([
@@ -46,8 +47,41 @@ fn examples() -> Vec<(Reason, Json)> {
         json!(["in_transit", true, null, true, false]),
         json!(["usages", ["Sign", "Agree"], [], ["Sign", "Agree"], ["Sign"]]),
         json!(["upgrade", [{"surge": "10%", "wait": 0}], [], [{"prefix": "exports/"}], []]),
+        json!(["proxy", [{"mode": "FAST"}], [], [{"mode": "FAST", "enabled": true}], []]),
+        json!(["reset", [{"at": "14:00", "zone": "+00:00"}], [], [{"at": "10.0.0.1"}], []]),
+        json!(["runtime", "1.9.1", null, "--verbose", null]),
+        json!([
+            "doc",
+            r#"{"a":1,"createdBy":"x y"}"#,
+            r#"{"a":1}"#,
+            r#"{"a":1,"b":"x y"}"#,
+            r#"{"a":1}"#
+        ]),
     ];
+    let ttl = |enabled: bool, field: &str| json!([{"enabled": enabled, "field": field}]);
+    let insights = |on: bool, days: u8| json!([{"insights_enabled": on, "insights_days": days}]);
+    let idle = [
+        json!(["ttl", ttl(false, ""), ttl(false, "expires"), ttl(true, ""), ttl(true, "expires")]),
+        json!([
+            "db",
+            insights(false, 0),
+            insights(false, 7),
+            insights(false, 0),
+            insights(true, 7)
+        ]),
+    ];
+    let (sha, md5) =
+        ("aFZtxpn2u56mMwNxtd0cQCrm9xfdMO8VqI0aemr6+Mc=", "7cab6d16a7336d435757504337dd4a92");
+    let sticky = |kind: Json, days: Json| json!([{"kind": kind, "days": days}]);
     let unread = [
+        json!(["code_hash", sha, md5, sha, sha.replace('a', "b")]),
+        json!([
+            "sticky",
+            sticky(json!(null), json!(null)),
+            sticky(json!("lb"), json!(null)),
+            sticky(json!(null), json!(1)),
+            sticky(json!("app"), json!(1)),
+        ]),
         json!(["source", "*****FILTERED*****", "abc", "/logs/***", "abc"]),
         json!(["index", [{"name": "", "key": "a"}], [{"name": "b", "key": "a"}], [{"name": "c", "key": "a"}], [{"name": "b", "key": "a"}]]),
         json!([
@@ -78,11 +112,12 @@ fn examples() -> Vec<(Reason, Json)> {
         json!(["format", "N = \\\"A\\\"", "N = \"A\"", "N = \\\"A\\\"", "N = \"B\""]),
         json!(["role", "Role(arn=arn:a:b)", "arn:a:b", "Role(arn=arn:a:b)", "arn:a:bc"]),
     ];
-    let groups: [(Reason, &[Json]); 7] = [
+    let groups: [(Reason, &[Json]); 8] = [
         (Reason::HollowBlock, &hollow),
         (Reason::Empty, &empty),
         (Reason::Default, &default),
         (Reason::ServerFilled, &filled),
+        (Reason::NoEffect, &idle),
         (Reason::NotReadBack, &unread),
         (Reason::ShortForm, &short),
         (Reason::Respelled, &respelled),
@@ -141,6 +176,51 @@ fn a_value_that_an_expression_empties_is_real() {
     plan["configuration"]["root_module"]["resources"][0]["expressions"]["zone"] =
         json!({"references": ["var.zone"]});
     assert_eq!(lint(&BUILTIN, &plan).resources[0].verdict, Real);
+}
+
+#[test]
+fn a_remark_or_a_command_that_goes_is_real() {
+    assert_eq!(change("description", &json!("Shop"), &Json::Null).verdict(&BUILTIN), Real);
+    let command = change("a", &json!(["serve"]), &json!([]));
+    assert_eq!(command.verdict(&BUILTIN), Unproven);
+    assert_eq!(command.verdict(&knowing(&["path = 'a', is = 'ordered'"])), Real);
+}
+
+#[test]
+fn a_rule_that_is_disabled_can_still_be_edited() {
+    let rule = |prefix| json!([{"id": "old", "status": "Disabled", "prefix": prefix}]);
+    assert_eq!(change("rule", &rule(""), &rule("logs/")).verdict(&BUILTIN), Real);
+}
+
+#[test]
+fn a_repeated_name_is_unproven_unless_order_matters() {
+    let (once, twice) = (json!(["a", "b"]), json!(["a", "b", "b"]));
+    for repeat in [change("l", &once, &twice), change("l", &twice, &once)] {
+        assert_eq!(reason_of(&repeat.entry(&BUILTIN)), Some(Reason::Repeated));
+        assert_eq!(repeat.verdict(&knowing(&["path = 'l', is = 'ordered'"])), Real);
+    }
+    assert_eq!(change("l", &once, &json!(["a", "b", "c", "c"])).verdict(&BUILTIN), Real);
+    let disk = json!({"interface": "NVME"});
+    assert_eq!(change("disk", &json!([disk]), &json!([disk, disk])).verdict(&BUILTIN), Real);
+}
+
+#[test]
+fn a_required_text_that_the_state_lacks_was_not_read_back() {
+    let fill = |name: &str| {
+        Change::new("aws_sqs_queue_policy", json!({name: ""}), json!({name: "https://q.test/a"}))
+    };
+    assert_eq!(reason_of(&fill("queue_url").entry(&BUILTIN)), Some(Reason::NotReadBack));
+    assert_eq!(fill("region").verdict(&BUILTIN), Real);
+}
+
+#[test]
+fn a_stored_key_with_an_empty_text_is_unproven_except_in_tags() {
+    let drop_key = |name: &str| {
+        let (before, after) = (json!({"a": "1", "b": ""}), json!({"a": "1"}));
+        Change::new("aws_glue_catalog_table", json!({name: before}), json!({name: after}))
+    };
+    assert_eq!(reason_of(&drop_key("parameters").entry(&BUILTIN)), Some(Reason::Empty));
+    assert_eq!(drop_key("tags").verdict(&BUILTIN), Real);
 }
 
 #[test]
