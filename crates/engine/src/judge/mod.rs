@@ -1,4 +1,4 @@
-//! The third stage: each change gets its cause and its verdict.
+//! The stage after the forecast: each change gets its cause and its verdict.
 
 mod verdict;
 

@@ -1,4 +1,4 @@
-//! The fourth stage, and the one way from raw values to anything that is printed.
+//! The stage after the verdicts, and the one way from raw values to anything that is printed.
 //!
 //! A secret is known by a mark on either side, by its value turning up elsewhere, and by its name
 //! or shape. What leaves this stage is in [`shown`], and has no raw value in it.
