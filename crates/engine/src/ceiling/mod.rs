@@ -32,19 +32,18 @@ pub(crate) struct Ceiling {
 impl Ceiling {
     /// For a planned change.
     pub(crate) fn of_change(differences: &[Difference], sides: &Sides, facts: &TypeFacts) -> Self {
-        let (doubtful, printed) = printed_for(differences, &[sides], facts);
-        Self { spares_names: true, ..Self::above(&printed, doubtful, |_| false) }
+        Self::of_forecast(differences, &[sides], facts, Holes::NONE)
     }
 
     /// For a change with forecasts: what is printed for the plan as it is, or would be if the
     /// forecasts were in it.
     pub(crate) fn of_forecast(
         differences: &[Difference],
-        versions: [&Sides; 2],
+        versions: &[&Sides],
         facts: &TypeFacts,
         holes: &Holes,
     ) -> Self {
-        let (doubtful, mut printed) = printed_for(differences, &versions, facts);
+        let (doubtful, mut printed) = printed_for(differences, versions, facts);
         for document in holes.documents() {
             printed.add_change(&Value::NULL, document, &Cursor::default());
         }

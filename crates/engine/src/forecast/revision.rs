@@ -38,7 +38,7 @@ impl<'a> Revision<'a, '_, '_> {
         let differences = self.merge(differences, fresh, &holes);
 
         let versions = [&planned, &prepared.sides];
-        let ceiling = Ceiling::of_forecast(&differences, versions, &prepared.facts, &holes);
+        let ceiling = Ceiling::of_forecast(&differences, &versions, &prepared.facts, &holes);
         let is_shown_in_part = context.is_shown_in_part
             || self.forecasts.iter().any(|(_, found)| found.doubt.is_some());
         Compared::new(
