@@ -44,7 +44,7 @@ pub use configuration::{Argument, Body, Call, Expression, Module, Output, Resour
 pub use error::{Error, ErrorKind};
 pub use json::{JsonError, MAX_DEPTH};
 pub use path::{Path, Step};
-pub use plan::{Deferred, FailedCheck, Invocation, OutputChange, Plan, ResourceChange};
+pub use plan::{FailedCheck, Invocation, OutputChange, Plan, ResourceChange};
 pub use read::{Document, Reader, decode};
 pub use rewrite::Rewrite;
 pub use secret::{Holder, SecretOrigin, SecretSearch};

@@ -32,7 +32,7 @@ pub struct Plan {
     /// The root module's outputs that change.
     pub output_changes: Vec<OutputChange>,
     /// The changes put off to a later plan.
-    pub deferred_changes: Vec<Deferred>,
+    pub deferred_changes: Vec<ResourceChange>,
     /// The provider actions that will run, or that are deferred.
     pub invocations: Vec<Invocation>,
     /// The attributes that changing objects refer to, each with the address of its resource.
@@ -127,16 +127,6 @@ pub struct OutputChange {
     pub name: String,
     /// The actions and values.
     pub change: Change,
-}
-
-/// A change put off to a later plan.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Deferred {
-    /// Why, in the plan's word, such as `instance_count_unknown`.
-    pub reason: String,
-    /// What is known of the change.
-    pub resource: ResourceChange,
 }
 
 /// One run of a provider action.

@@ -57,9 +57,9 @@ pub(crate) fn load(
         log::debug!("{}: no code is read, as it holds no Terraform files", root.display());
         return sources;
     }
-    let deferred = plan.deferred_changes.iter().map(|deferred| &deferred.resource);
     let mut changed = HashSet::new();
-    let entries = plan.resource_changes.iter().chain(&plan.resource_drift).chain(deferred);
+    let entries =
+        plan.resource_changes.iter().chain(&plan.resource_drift).chain(&plan.deferred_changes);
     let checks: Vec<_> =
         plan.failed_checks.iter().map(|check| Address::lenient(&check.address)).collect();
     for address in entries.map(|change| &change.address).chain(&checks) {

@@ -47,8 +47,7 @@ impl Redactor<'_> {
     }
 
     fn status(self, plan: &Plan) -> Status {
-        let resources =
-            plan.deferred_changes.iter().map(|deferred| deferred.resource.address.as_str());
+        let resources = plan.deferred_changes.iter().map(|deferred| deferred.address.as_str());
         let actions = plan.invocations.iter().filter(|invocation| invocation.deferred);
         let deferred = resources.chain(actions.map(|invocation| invocation.address.as_str()));
         Status {

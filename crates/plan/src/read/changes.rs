@@ -8,8 +8,8 @@ use crate::entry::{RawChange, RawEntry};
 use crate::json::{self, Fault, Field, JsonError, Scanner};
 use crate::mask::{Masked, holds_true};
 use crate::{
-    Action, Address, Change, Data, Deferred, Error, Invocation, OutputChange, Path, Reason,
-    ResourceChange, Step, Value,
+    Action, Address, Change, Data, Error, Invocation, OutputChange, Path, Reason, ResourceChange,
+    Step, Value,
 };
 
 impl Draft {
@@ -34,10 +34,8 @@ impl Draft {
     }
 
     pub(super) fn deferred_change(&mut self, window: &mut Window<impl Read>) -> Result<(), Error> {
-        let deferred = window.scan(|json| {
-            let (reason, entry) = deferral(json, "resource_change", RawEntry::scan)?;
-            Ok(Deferred { reason, resource: self.keep_entry(&entry)? })
-        })?;
+        let deferred = window
+            .scan(|json| self.keep_entry(&deferral(json, "resource_change", RawEntry::scan)?))?;
         self.plan.deferred_changes.push(deferred);
         Ok(())
     }
@@ -64,7 +62,7 @@ impl Draft {
         deferred: bool,
     ) -> Result<(), Error> {
         let entry = if deferred {
-            window.scan(|json| deferral(json, "action_invocation", json::build))?.1
+            window.scan(|json| deferral(json, "action_invocation", json::build))?
         } else {
             window.value()?
         };
@@ -167,20 +165,17 @@ impl Seen<'_> {
     }
 }
 
-/// Reads an object that has a `reason` and, under `key`, the thing that is deferred.
+/// Reads an object that has, under `key`, the thing that is deferred.
 fn deferral<'a, T>(
     json: &mut Scanner<'a>,
     key: &str,
     read: fn(&mut Scanner<'a>) -> Result<T, JsonError>,
-) -> Result<(String, T), JsonError> {
-    let (mut reason, mut deferred) = (Field::default(), Field::default());
-    json.members(|json| match &*json.key()? {
-        "reason" => json.field(&mut reason, Scanner::string),
-        other if other == key => json.field(&mut deferred, read),
-        _ => json.skip(),
-    })?;
-    let deferred = deferred.value.ok_or(json.fail(Fault::Expected("what is deferred")))?;
-    Ok((reason.text().unwrap_or("unknown").to_owned(), deferred))
+) -> Result<T, JsonError> {
+    let mut deferred = Field::default();
+    json.members(
+        |json| if &*json.key()? == key { json.field(&mut deferred, read) } else { json.skip() },
+    )?;
+    deferred.value.ok_or(json.fail(Fault::Expected("what is deferred")))
 }
 
 /// Reads an array of steps, or a lone name. It stops at a step that it does not understand, which

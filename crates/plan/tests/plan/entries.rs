@@ -120,8 +120,7 @@ fn deferrals_and_invocations_are_read() {
             {"triggering_resource_address":"t.m","action_trigger_event":"AfterCreate"}}],
            "deferred_action_invocations":[{"action_invocation":{"address":"action.a.later"}}]"#,
     );
-    assert_eq!(plan.deferred_changes[0].reason, "instance_count_unknown");
-    assert_eq!(plan.deferred_changes[0].resource.resource_type, "t");
+    assert_eq!(plan.deferred_changes[0].resource_type, "t");
     let [now, later] = plan.invocations.as_slice() else { panic!("expected two") };
     assert_eq!(now.trigger, Some(Address::lenient("t.m")));
     assert!(!now.deferred);
