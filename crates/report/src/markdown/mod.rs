@@ -7,6 +7,7 @@ mod finding;
 mod fit;
 mod item;
 mod news;
+mod writer;
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -40,7 +41,7 @@ pub(crate) fn write(report: &Report, options: &Options, out: &mut dyn Write) -> 
     }
     let page = Page {
         opening,
-        items: item::items(report, &review),
+        items: writer::items(report, &review),
         labels: review.labels.iter().copied().map(label).collect(),
         counts_size,
     };
