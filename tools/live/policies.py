@@ -138,8 +138,8 @@ def both_copies(number: int, body: str) -> str:
     )
 
 
-def meaning(policy: dict[str, Any]) -> object:
-    """A policy without the spellings in which older versions differ."""
+def respelled(policy: dict[str, Any]) -> object:
+    """A policy without the spellings in which older versions differ. Its order is still checked."""
     statements = policy.get("Statement") or []
     for statement in statements:
         statement.setdefault("Sid", "")
@@ -163,7 +163,7 @@ def compare(lab: Workspace, version: str, most_holes: float) -> None:
         text = read[address.replace("later", "now")][name]
         if answer == "hole" or answer == {"value": text}:
             continue
-        if "document" not in answer or meaning(answer["document"]) != meaning(json.loads(text)):
+        if "document" not in answer or respelled(answer["document"]) != respelled(json.loads(text)):
             problems.append(f"{address}.{name}: forecast {answer!r}, read {text!r}")
     holes = list(answers.values()).count("hole")
     if not answers or holes > most_holes * len(answers):
