@@ -3,17 +3,21 @@
 use rustc_hash::FxHashMap;
 use tfsift_code::forecast::Forecaster;
 use tfsift_code::value::{self as code, Part};
-use tfsift_plan::{Data, Value};
+use tfsift_plan::Value;
 use tfsift_rules::access::Grantor;
 
-use super::lowering::structure;
+use super::lowering::{Lowering, for_each_child, spell_out};
 use crate::access::HOLE;
 use crate::compare::{Compared, Inputs, Subject, is_written};
-use crate::diff::Written;
+use crate::diff::{Hole, Written};
 
-/// The attributes worth a forecast, each with the index of its change.
-pub(super) fn wanted(inputs: Inputs<'_>, resources: &[Compared<'_>]) -> Vec<(usize, String)> {
-    let (mut wanted, mut types) = (Vec::new(), FxHashMap::default());
+/// The attributes worth a forecast, by the index of their change.
+pub(super) fn wanted(
+    inputs: Inputs<'_>,
+    resources: &[Compared<'_>],
+) -> FxHashMap<usize, Vec<String>> {
+    let mut wanted = FxHashMap::<_, Vec<_>>::default();
+    let mut types = FxHashMap::default();
     let unsettled =
         resources.iter().enumerate().filter(|(_, entry)| !entry.survey.unknown.is_empty());
     for (index, entry) in unsettled {
@@ -35,63 +39,53 @@ pub(super) fn wanted(inputs: Inputs<'_>, resources: &[Compared<'_>]) -> Vec<(usi
             if is_own_name
                 || (grantors.iter().any(|grantor| grantor.reads(name)) && may_be_written())
             {
-                wanted.push((index, name.to_owned()));
+                wanted.entry(index).or_default().push(name.to_owned());
             }
         }
     }
     wanted
 }
 
-pub(super) fn keep(
+/// The forecasts for the attributes `names` of the change with this index, where they tell anything.
+pub(super) fn forecasts(
     forecaster: &Forecaster<'_>,
-    wanted: Vec<(usize, String)>,
-    resources: &mut [Compared<'_>],
-) {
-    for (index, name) in wanted {
-        let Ok(forecast) = forecaster.attribute(index, &name) else { continue };
-        let entry = &mut resources[index];
-        let value = spelled(&forecast.value, &format!("{}.", entry.subject.name()));
-        if !value.is_null() && !value.is_unknown() {
-            entry.context.access_forecasts.push((name, value));
-        }
-    }
+    index: usize,
+    address: &str,
+    names: &[String],
+) -> Vec<(String, Value)> {
+    let forecast = |name: &String| {
+        let value = spelled(&forecaster.attribute(index, name).ok()?.value, address);
+        if value.is_null() || value.is_unknown() { None } else { Some((name.clone(), value)) }
+    };
+    names.iter().filter_map(forecast).collect()
 }
 
 /// A document with holes becomes its structure, and a hole its name between two [`HOLE`]s.
-/// `own` starts the names of what the object's provider fills in.
-fn spelled(value: &code::Value, own: &str) -> Value {
-    let data = match value.data() {
-        code::Data::Null(_) => Data::Null,
-        code::Data::Bool(flag) => Data::Bool(*flag),
-        code::Data::Number(number) => Data::Number(number.to_string()),
-        code::Data::String(text) => Data::String(text.to_string()),
-        code::Data::Sequence(_, elements) => {
-            Data::List(elements.iter().map(|element| spelled(element, own)).collect())
-        }
-        code::Data::Mapping(_, members) => Data::Map(
-            members.iter().map(|(name, member)| (name.to_string(), spelled(member, own))).collect(),
-        ),
-        // Without its name, such a hole tells nothing, and so needs no mark.
-        code::Data::Hole(hole) if value.is_sensitive() || hole.name().starts_with(own) => {
-            return Data::Unknown.into();
-        }
-        code::Data::Hole(_) | code::Data::Template(_) => match structure(value) {
-            Some((_, document)) => spelled(&document, own).data,
-            None => with_named_holes(value).map_or(Data::Unknown, Data::String),
-        },
-    };
-    if value.is_sensitive() { Value::from(data).marked() } else { data.into() }
+fn spelled(forecast: &code::Value, address: &str) -> Value {
+    let mut lowering = Lowering::new(address);
+    let mut value = lowering.lower(forecast);
+    spell_out(&mut value, &lowering.holes, with_named_holes);
+    unmark_unknowns(&mut value);
+    value
 }
 
-fn with_named_holes(text: &code::Value) -> Option<String> {
+fn with_named_holes(hole: &Hole) -> Option<String> {
     let named = |hole: &code::Hole| format!("{HOLE}{}{HOLE}", hole.name());
-    if let Some(hole) = text.as_hole() {
-        return Some(named(hole));
+    if let Some(bare) = hole.forecast.as_hole() {
+        return if hole.forecast.is_sensitive() { None } else { Some(named(bare)) };
     }
     let piece = |part: &Part| match part {
         Part::Text(text) => Some(text.to_string()),
         Part::Hole(hole) => Some(named(hole)),
         Part::Encoded(..) => None,
     };
-    text.parts()?.iter().map(piece).collect()
+    hole.forecast.parts()?.iter().map(piece).collect()
+}
+
+/// Without its name a hole tells nothing, and a mark on it would cover its whole attribute.
+fn unmark_unknowns(value: &mut Value) {
+    if value.is_unknown() {
+        value.sensitive = false;
+    }
+    for_each_child(value, unmark_unknowns);
 }

@@ -1,11 +1,11 @@
 //! Forecasts for the unknown arguments of a new object.
 
 use tfsift_code::forecast::Forecaster;
-use tfsift_plan::{Action, Data, Value};
+use tfsift_plan::{Action, Data, Map, Value};
 
-use super::lowering::Lowering;
-use crate::compare::{Compared, Inputs, Subject, inventory};
-use crate::diff::Holes;
+use super::lowering::{Lowering, for_each_child, spell_out};
+use crate::compare::{Compared, Context, Inputs, Subject, inventory};
+use crate::diff::{Hole, Holes};
 use crate::prepare::Prepared;
 
 /// Forecasts are made one after another, and take far longer than all else. A plan with more new
@@ -23,57 +23,76 @@ fn has_unknowns(entry: &Compared<'_>) -> bool {
 }
 
 /// `index` is the entry's among the plan's resource changes.
-pub(super) fn revise(
+pub(super) fn revise<'a>(
     inputs: Inputs<'_>,
     forecaster: &Forecaster<'_>,
     index: usize,
-    entry: &mut Compared<'_>,
-) {
-    let (Subject::Planned(resource), true) = (entry.subject, has_unknowns(entry)) else { return };
+    entry: Compared<'a>,
+) -> Compared<'a> {
+    let Some(filled) = fill(inputs, forecaster, index, &entry) else { return entry };
+    let Compared { subject, differences, mut survey, context } = entry;
+    survey.secret_attributes.extend(filled.secret);
+    let context = Context {
+        inventory: Some(filled.inventory),
+        inventory_by_forecast: filled.by_forecast,
+        holes: filled.holes,
+        is_shown_in_part: context.is_shown_in_part || filled.is_doubtful,
+        ..context
+    };
+    Compared { subject, differences, survey, context }
+}
+
+/// An inventory with forecasts in place of its unknowns.
+struct Filled {
+    inventory: Map,
+    holes: Holes,
+    /// The attributes of which a forecast tells more than the plan.
+    by_forecast: Vec<String>,
+    /// Those whose forecast holds a secret.
+    secret: Vec<String>,
+    is_doubtful: bool,
+}
+
+fn fill(
+    inputs: Inputs<'_>,
+    forecaster: &Forecaster<'_>,
+    index: usize,
+    entry: &Compared<'_>,
+) -> Option<Filled> {
+    let (Subject::Planned(resource), true) = (entry.subject, has_unknowns(entry)) else {
+        return None;
+    };
     let Prepared { mut sides, facts, .. } = Prepared::resource(resource, inputs.knowledge);
-    let Data::Map(attributes) = &mut sides.after.data else { return };
-    let mut lowering = Lowering { address: resource.address.as_str(), holes: Holes::default() };
-    let mut names = Vec::new();
+    let Data::Map(attributes) = &mut sides.after.data else { return None };
+    let mut lowering = Lowering::new(resource.address.as_str());
+    let (mut by_forecast, mut secret, mut is_doubtful) = (Vec::new(), Vec::new(), false);
     let shown = entry.context.inventory.iter().flatten();
     for (name, planned) in shown.filter(|(_, value)| value.any(&Value::is_unknown)) {
-        let Ok(forecast) = forecaster.attribute(index, name) else { return };
-        entry.context.is_shown_in_part |= forecast.doubt.is_some();
+        let forecast = forecaster.attribute(index, name).ok()?;
+        is_doubtful |= forecast.doubt.is_some();
         let mut value = lowering.lower(&forecast.value);
         // `name = var.name` with a null variable leaves the name to the provider.
         if planned.is_unknown() && !forecast.is_configured {
             value = Value::NULL;
         }
-        spell_out(&mut value, &lowering.holes);
+        spell_out(&mut value, &lowering.holes, known_text);
         if forecast.value.contains_sensitive() {
-            entry.survey.secret_attributes.push(name.clone());
+            secret.push(name.clone());
         }
         if known_leaves(&value) > attributes.get(name).map_or(0, known_leaves) {
-            names.push(name.clone());
+            by_forecast.push(name.clone());
         }
         attributes.insert(name.clone(), value);
     }
-    let Some(mut attributes) = inventory::take(inputs, resource, &sides, &facts) else { return };
-    attributes.values_mut().for_each(restore_holes);
-    names.retain(|name| attributes.contains_key(name));
-    entry.context.inventory = Some(attributes);
-    entry.context.inventory_by_forecast = names;
-    entry.context.holes = lowering.holes;
+    let mut inventory = inventory::take(inputs, resource, &sides, &facts)?;
+    inventory.values_mut().for_each(restore_holes);
+    by_forecast.retain(|name| inventory.contains_key(name));
+    Some(Filled { inventory, holes: lowering.holes, by_forecast, secret, is_doubtful })
 }
 
-/// Puts what is known of each hole in its place, since secrets are told by their names and texts:
-/// a document becomes its structure, and `"s3cret-${a.b.id}"` a string that keeps its label.
-fn spell_out(value: &mut Value, holes: &Holes) {
-    if let Some(hole) = holes.of(value).filter(|_| !value.sensitive) {
-        if let Some((_, tree)) = &hole.document {
-            *value = tree.clone();
-        } else if hole.is_own {
-            // That the provider fills it in is all there is to say.
-            value.label = 0;
-        } else if !hole.is_bare() {
-            value.data = Data::String(hole.name.trim_matches('"').to_owned());
-        }
-    }
-    for_each_child(value, |child| spell_out(child, holes));
+/// Secrets are told by their names and texts, so `"s3cret-${a.b.id}"` is picked as a string.
+fn known_text(hole: &Hole) -> Option<String> {
+    if hole.is_bare() { None } else { Some(hole.name.trim_matches('"').to_owned()) }
 }
 
 fn restore_holes(value: &mut Value) {
@@ -81,14 +100,6 @@ fn restore_holes(value: &mut Value) {
         value.data = Data::Unknown;
     }
     for_each_child(value, restore_holes);
-}
-
-fn for_each_child(value: &mut Value, visit: impl FnMut(&mut Value)) {
-    match &mut value.data {
-        Data::List(elements) => elements.iter_mut().for_each(visit),
-        Data::Map(members) => members.values_mut().for_each(visit),
-        _ => {}
-    }
 }
 
 /// What is within a secret is not counted, since a change in the count would show.

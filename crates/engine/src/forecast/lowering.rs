@@ -9,11 +9,15 @@ use crate::diff::{Hole, Holes};
 
 pub(super) struct Lowering<'a> {
     /// The address of the object, with which the names of its own holes start.
-    pub(super) address: &'a str,
+    address: &'a str,
     pub(super) holes: Holes,
 }
 
-impl Lowering<'_> {
+impl<'a> Lowering<'a> {
+    pub(super) fn new(address: &'a str) -> Self {
+        Self { address, holes: Holes::default() }
+    }
+
     pub(super) fn lower(&mut self, value: &code::Value) -> Value {
         let mut lowered: Value = match value.data() {
             code::Data::Null(_) => Value::NULL,
@@ -40,6 +44,35 @@ impl Lowering<'_> {
             hole.name().strip_prefix(self.address).is_some_and(|rest| rest.starts_with('.'))
         });
         self.holes.add(Hole { name: name(value), is_own, document, forecast: value.clone() })
+    }
+}
+
+/// Puts what is known of each hole in its place: a document's structure, or else what `text_of` gives.
+///
+/// A text keeps its hole's label, and so does a marked document.
+pub(super) fn spell_out(value: &mut Value, holes: &Holes, text_of: fn(&Hole) -> Option<String>) {
+    if let Some(hole) = holes.of(value) {
+        if let Some((_, tree)) = &hole.document {
+            if value.sensitive {
+                value.data = tree.data.clone();
+            } else {
+                *value = tree.clone();
+            }
+        } else if hole.is_own {
+            // That the provider fills it in is all there is to say.
+            value.label = 0;
+        } else if let Some(text) = text_of(hole) {
+            value.data = Data::String(text);
+        }
+    }
+    for_each_child(value, |child| spell_out(child, holes, text_of));
+}
+
+pub(super) fn for_each_child(value: &mut Value, visit: impl FnMut(&mut Value)) {
+    match &mut value.data {
+        Data::List(elements) => elements.iter_mut().for_each(visit),
+        Data::Map(members) => members.values_mut().for_each(visit),
+        _ => {}
     }
 }
 

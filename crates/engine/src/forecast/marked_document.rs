@@ -10,7 +10,7 @@ use tfsift_plan::{Data, Value};
 use super::lowering::Lowering;
 use crate::ceiling::OpenParts;
 use crate::compare::{Compared, Inputs, Subject, inventory};
-use crate::diff::{Difference, Holes};
+use crate::diff::Difference;
 
 pub(super) fn is_due(entry: &Compared<'_>) -> bool {
     entry.differences.iter().any(is_in_secret_document)
@@ -24,13 +24,14 @@ fn is_in_secret_document(difference: &Difference) -> bool {
 }
 
 /// `index` is the entry's among the plan's resource changes.
-pub(super) fn open(
+pub(super) fn open_parts(
     inputs: Inputs<'_>,
     forecaster: &Forecaster<'_>,
     index: usize,
-    entry: &mut Compared<'_>,
-) {
-    let Subject::Planned(resource) = entry.subject else { return };
+    entry: &Compared<'_>,
+) -> Vec<OpenParts> {
+    let mut parts = Vec::new();
+    let Subject::Planned(resource) = entry.subject else { return parts };
     let secret = entry.differences.iter().filter(|difference| is_in_secret_document(difference));
     let mut names: Vec<_> = secret.filter_map(Difference::attribute).collect();
     names.dedup();
@@ -46,15 +47,16 @@ pub(super) fn open(
         if !is_opened || forecast.certainty().is_err() {
             continue;
         }
-        let mut lowering = Lowering { address: resource.address.as_str(), holes: Holes::default() };
+        let mut lowering = Lowering::new(resource.address.as_str());
         let mut object = resource.change.values().after;
         if let Data::Map(attributes) = &mut object.data {
             attributes.insert(name.to_owned(), lowering.lower(&value));
         }
         let marked = inventory::with_secrets_marked(&facts, &object, name);
         let open = marked.filter(|value: &Value| !value.sensitive);
-        entry.context.open_parts.extend(open.map(|value| OpenParts::of(name, &value)));
+        parts.extend(open.map(|value| OpenParts::of(name, &value)));
     }
+    parts
 }
 
 fn with_documents_opened(value: &code::Value, is_opened: &mut bool) -> code::Value {

@@ -17,13 +17,13 @@ use tfsift_provenance::Provenance;
 
 pub(crate) use self::records::PlanRecords;
 use self::revision::Revision;
-use crate::compare::{Compared, ComparedPlan, Inputs, Subject};
+use crate::compare::{Compared, ComparedPlan, Context, Inputs, Subject};
 use crate::diff::Difference;
 use crate::prepare::Prepared;
 use crate::secrets::{RunSecrets, Secrets};
 
 pub(crate) fn plan<'a>(
-    mut compared: ComparedPlan<'a>,
+    compared: ComparedPlan<'a>,
     provenance: &Provenance<'_>,
     run: &RunSecrets,
 ) -> ComparedPlan<'a> {
@@ -40,25 +40,22 @@ pub(crate) fn plan<'a>(
         PlanRecords { provenance, secrets: Secrets::new(Some(inputs.plan), unmarked, run) };
     let code = ModuleTree::new(inputs.plan, provenance.code());
     let forecaster = Forecaster::new(inputs.plan, &code, &records);
-    access::keep(&forecaster, granting, &mut compared.resources);
 
-    let revise = |entries: Vec<Compared<'a>>| {
-        let numbered = entries.into_iter().enumerate();
-        let revised = numbered.map(|(index, entry)| {
-            let mut entry = revise(inputs, &forecaster, index, entry);
-            marked_document::open(inputs, &forecaster, index, &mut entry);
-            if has_new_objects {
-                creation::revise(inputs, &forecaster, index, &mut entry);
-            }
-            entry
-        });
-        revised.collect()
-    };
-    ComparedPlan {
-        resources: revise(compared.resources),
-        outputs: revise(compared.outputs),
-        ..compared
-    }
+    let resources = compared.resources.into_iter().enumerate().map(|(index, entry)| {
+        let granting = granting.get(&index).map_or(&[][..], Vec::as_slice);
+        let access_forecasts =
+            access::forecasts(&forecaster, index, entry.subject.name(), granting);
+        let entry = revise(inputs, &forecaster, index, entry);
+        let open_parts = marked_document::open_parts(inputs, &forecaster, index, &entry);
+        let entry = Compared {
+            context: Context { access_forecasts, open_parts, ..entry.context },
+            ..entry
+        };
+        if has_new_objects { creation::revise(inputs, &forecaster, index, entry) } else { entry }
+    });
+    let outputs = compared.outputs.into_iter().enumerate();
+    let outputs = outputs.map(|(index, entry)| revise(inputs, &forecaster, index, entry));
+    ComparedPlan { resources: resources.collect(), outputs: outputs.collect(), ..compared }
 }
 
 fn has_unknowns(entry: &Compared<'_>) -> bool {

@@ -24,7 +24,7 @@ impl<'a> Revision<'a, '_, '_> {
     pub(super) fn apply(&self, entry: Compared<'a>, mut prepared: Prepared) -> Compared<'a> {
         let Compared { subject, differences, mut survey, context } = entry;
         let planned = prepared.sides.clone();
-        let mut lowering = Lowering { address: subject.name(), holes: Holes::default() };
+        let mut lowering = Lowering::new(subject.name());
         if let Data::Map(attributes) = &mut prepared.sides.after.data {
             for (name, forecast) in &self.forecasts {
                 attributes.insert(name.clone(), lowering.lower(&forecast.value));
