@@ -1,4 +1,4 @@
-"""The recipes of docs/ci.md, with the real Terraform that TERRAFORM names. tools/live runs this."""
+"""The recipes in docs/workflows, with the Terraform that TERRAFORM names. tools/live runs this."""
 
 import os
 import shutil

@@ -1,4 +1,4 @@
-"""Runs the jobs of a recipe in docs/ci.md, as far as the recipes need.
+"""Runs the jobs of a recipe in docs/workflows, as far as the recipes need.
 
 Anything that it does not model is an error, so that a test cannot pass by skipping it.
 """
@@ -46,7 +46,7 @@ class Workflow:
 
     def run(self, *jobs: str) -> list[str]:
         """Runs these jobs, or all, and returns those that have passed so far."""
-        recipe = manual_block(self.runner.action, f"# .github/workflows/{self.name}.yml")
+        recipe = (self.runner.action / f"docs/workflows/{self.name}.yml").read_text()
         # Every scalar stays text, as an action's inputs are.
         for name, job in yaml.load(recipe, yaml.BaseLoader)["jobs"].items():
             assert job.keys() <= JOB_KEYS

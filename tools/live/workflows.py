@@ -1,4 +1,4 @@
-"""Runs the recipes of docs/ci.md. The cases are beside the simulated runner that they need."""
+"""Runs the recipes in docs/workflows. The cases are beside the simulated runner that they need."""
 
 from toolbox import REPOSITORY, YAML
 from workspace import Workspace
