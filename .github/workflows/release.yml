@@ -1,5 +1,6 @@
 # A tag vX.Y.Z becomes a release; docs/install.md lists what must be set up first.
 # action/find.sh, packaging/formula and cargo-binstall depend on the names of its files.
+# tools/checks/release runs the steps that publish nothing, and finds them by their names.
 name: Release
 
 on:
@@ -69,7 +70,8 @@ jobs:
           python -m pip install --no-index --find-links dist "tfsift==${GITHUB_REF_NAME#v}"
           tfsift --fail-on never testdata/scenarios/lakeformation-reorder/plan.json |
             grep spurious-replacement
-      - run: packaging/archive "$BINARY" "$TARGET" dist
+      - name: Pack the archive
+        run: packaging/archive "$BINARY" "$TARGET" dist
       - uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
         with:
           name: ${{ matrix.target }}
@@ -94,7 +96,8 @@ jobs:
         with:
           path: dist
           merge-multiple: true
-      - working-directory: dist
+      - name: Write the checksums and the formula
+        working-directory: dist
         run: |
           sha256sum -- *.tar.gz *.whl >SHA256SUMS
           echo "$GITHUB_SHA" >COMMIT
@@ -161,11 +164,13 @@ jobs:
           pattern: "*-linux-musl"
           path: dist
           merge-multiple: true
-      - name: Build the image and lint a plan
+      - name: Unpack the binaries for the image
         run: |
           mkdir dist/amd64 dist/arm64
           tar -xzf dist/*-x86_64-*.tar.gz --strip-components 1 -C dist/amd64
           tar -xzf dist/*-aarch64-*.tar.gz --strip-components 1 -C dist/arm64
+      - name: Build the image and lint a plan
+        run: |
           docker build --file packaging/Dockerfile --tag tfsift dist
           docker run --interactive tfsift tfsift --fail-on never \
             <testdata/scenarios/lakeformation-reorder/plan.json | grep spurious-replacement
