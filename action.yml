@@ -9,15 +9,15 @@ inputs:
     description: Plans, folders of plans or tfsift's JSON reports; one path or glob on each line
     required: true
   source:
-    description: The root module's folder; by default, each plan's own if it holds Terraform files
+    description: The root module's folder; by default, the folder of each plan, if it holds Terraform files
   config:
-    description: The configuration; by default, the nearest .tfsift.toml
+    description: The configuration file; by default, the nearest .tfsift.toml
   baseline:
     description: An earlier JSON report, whose findings do not fail the step
   since:
-    description: An earlier plan, folder of plans or JSON report, to tell what is new since then
+    description: An earlier plan, folder of plans or JSON report; tfsift then says what is new since that plan
   fail-on:
-    description: The least that fails the step; one of error, warning, note, change, new and never
+    description: What fails the step; one of error, warning, note, change, new (which needs since) and never
     default: error
   annotations:
     description: Whether to annotate the .tf lines
@@ -29,18 +29,18 @@ inputs:
     description: Whether to keep a comment on the pull request; true, false or if-needed. Needs the permission pull-requests write
     default: "true"
   labels:
-    description: Whether to keep labels that sum up the plans on the pull request, along with the comment
+    description: Whether to keep labels such as destroys and noise only on the pull request; needs the comment
     default: "false"
   upload-html:
-    description: Whether to upload the report as a page, for the comment to link
+    description: Whether to upload the HTML report as an artifact, and link it from the comment
     default: "true"
   comment-key:
-    description: Tells apart the comments of several tfsift steps on one pull request
+    description: A name for this step's comment, if several tfsift steps comment on one pull request
     default: default
   pull-request:
-    description: The pull request's number, for an event that names none
+    description: The pull request's number, if the workflow's event has none
   commit:
-    description: The commit that was planned, for an event that names none
+    description: The commit that was planned, if the workflow's event has none
   sarif-file:
     description: Where to write SARIF; by default, a temporary folder
   upload-sarif:
@@ -102,7 +102,7 @@ outputs:
     description: Whether fail-on new would fail; true or false
     value: ${{ steps.lint.outputs.has-news }}
   has-changes:
-    description: Whether a plan is not whole, or holds more than in-place noise; true or false
+    description: Whether a plan is missing, errored or partial, or holds anything but in-place updates that are noise; true or false
     value: ${{ steps.lint.outputs.has-changes }}
   json-file:
     description: The JSON report, with secrets masked
@@ -111,7 +111,7 @@ outputs:
     description: The Markdown report
     value: ${{ steps.lint.outputs.markdown-file }}
   html-file:
-    description: The report as one page
+    description: The HTML report
     value: ${{ steps.lint.outputs.html-file }}
   sarif-file:
     description: The SARIF report
