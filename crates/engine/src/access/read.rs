@@ -7,6 +7,8 @@ use super::object::{Object, Result};
 use super::policy;
 use super::term::{Term, distinct};
 
+const UNNAMED: &str = "(unnamed)";
+
 #[derive(Clone, Copy)]
 pub(super) struct Reader<'a> {
     pub(super) grantor: &'a Grantor,
@@ -32,7 +34,7 @@ impl Reader<'_> {
         };
         let holder = holder.map(|holder| Term::all(holder.words));
         if let Some(path) = &grantor.policy {
-            let terms = [self.who(object)?, Vec::new(), Vec::from_iter(holder)];
+            let terms = [self.identity(object)?, Vec::new(), Vec::from_iter(holder)];
             return policy::grants(object, path, &Grant { terms, ..base });
         }
         if !grantor.switches.is_empty() {
@@ -86,6 +88,17 @@ impl Reader<'_> {
 
     fn who(self, object: Object<'_>) -> Result<Vec<Term>> {
         Ok(self.read(object.terms(&self.grantor.who)?, Term::into_party))
+    }
+
+    /// Who carries a policy. There is nobody for a resource's policy, whose statements say who.
+    fn identity(self, object: Object<'_>) -> Result<Vec<Term>> {
+        let mut who = self.who(object)?;
+        if who.is_empty() && !self.grantor.who.0.is_empty() {
+            // Two policies without a name are not the same one.
+            let key = format!("{UNNAMED} {}", self.resource);
+            who.push(Term::new(key, Term::fixed(UNNAMED).words));
+        }
+        Ok(who)
     }
 
     fn grant(

@@ -106,6 +106,14 @@ fn only_a_condition_with_a_fixed_owner_confines_everyone() {
 }
 
 #[test]
+fn a_policy_without_a_name_gives_its_rows_and_is_no_other_policy() {
+    let values = json!({"policy": policy(&[allow("iam:*", "*")])});
+    let new = created("aws_iam_policy.new", values.clone());
+    assert_eq!(rows(std::slice::from_ref(&new)), ["+(unnamed) | iam:* | *!"]);
+    assert_eq!(rows(&[deleted("aws_iam_policy.old", values), new]).len(), 2);
+}
+
+#[test]
 fn everyone_but_one_is_public() {
     let statement = with(allow("s3:GetObject", "site/*"), "NotPrincipal", json!({"AWS": "a"}));
     let change = created("aws_s3_bucket_policy", of_bucket(&[statement]));
