@@ -32,6 +32,7 @@ mod resolve;
 mod tree;
 pub mod value;
 
+pub use providers::planned_policy;
 pub use relay::Origin;
 pub use resolve::{Reference, Referent, Supply};
 pub use tree::{ModuleRef, ModuleTree};

@@ -16,7 +16,7 @@ const BRIEF_ROWS: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Extent {
-    /// All of what is created, and the start of the rest.
+    /// All of what is created or read, and the start of the rest.
     Brief,
     Whole,
 }
@@ -30,12 +30,12 @@ pub(crate) fn value_rows(
     width: usize,
 ) -> Vec<Row> {
     let role = match operation {
-        Operation::Create => Role::Added,
+        Operation::Create | Operation::Read => Role::Added,
         Operation::Delete => Role::Removed,
         _ => Role::Context,
     };
     let mut layout = Layout { rows: Vec::new(), role, width: width.saturating_sub(SIGN) };
-    if extent == Extent::Brief && operation != Operation::Create {
+    if extent == Extent::Brief && !matches!(role, Role::Added) {
         layout.in_brief(values, keys);
         return layout.rows;
     }

@@ -45,7 +45,7 @@ fn without_the_code_what_the_plan_knows_is_still_read() {
     let rows = plan["access"].as_array().unwrap();
     let database = rows.iter().find(|row| row["address"] == "aws_security_group.db").unwrap();
     assert_eq!(database["what"], json!(["tcp/5432"]));
-    let unread = json!({"type": "aws_s3_bucket_policy", "reason": "unknown"});
+    let unread = json!({"type": "aws_s3_bucket_policy", "reason": "assumed"});
     assert!(plan["access_unread"].as_array().unwrap().contains(&unread));
 }
 

@@ -27,6 +27,7 @@ mod markdown;
 mod modules;
 mod nothing_hidden;
 mod project;
+mod reads;
 mod reasons;
 mod saved_plan;
 mod scenarios;

@@ -1,4 +1,4 @@
-//! What the unknown arguments of objects that are yet to be created are read from.
+//! What the unknown arguments of some changes are read from.
 
 use std::collections::BTreeMap;
 
@@ -20,12 +20,12 @@ pub struct Input {
     pub is_guess: bool,
 }
 
-/// The inputs of each of `creates`, by the top-level attribute that reads them.
+/// The inputs of each of `changes`, by the top-level attribute that reads them.
 pub fn inputs(
     plan: &Plan,
     tree: &ModuleTree<'_>,
     unknown: &[&[Path]],
-    creates: &[usize],
+    changes: &[usize],
 ) -> Vec<BTreeMap<String, Vec<Input>>> {
     let blocks: Vec<_> =
         plan.resource_changes.iter().map(|change| change.address.block()).collect();
@@ -39,11 +39,11 @@ pub fn inputs(
         attribute: link.attribute.map(str::to_owned),
         is_guess: link.is_guess,
     };
-    let of_create = |&create: &usize| {
-        let attributes = tracer.links(create, unknown[create]).attributes.into_iter();
+    let of_change = |&change: &usize| {
+        let attributes = tracer.links(change, unknown[change]).attributes.into_iter();
         attributes
             .map(|(name, links)| (name.to_owned(), links.into_iter().map(input).collect()))
             .collect()
     };
-    creates.iter().map(of_create).collect()
+    changes.iter().map(of_change).collect()
 }

@@ -2,14 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::Subject;
 use super::arguments::{blocks, known_text, member, string_set, strings, unsure, unsure_text};
 use crate::functions::json_encode;
 use crate::value::{Format, Value};
 
 /// The attribute `policy_data`.
-pub(super) fn render(subject: &dyn Subject) -> Value {
-    let arguments = [subject.attribute("binding"), subject.attribute("audit_config")];
+pub(super) fn render(argument: &dyn Fn(&str) -> Value) -> Value {
+    let arguments = ["binding", "audit_config"].map(argument);
     let mut writer = Writer { has_one_spelling: true };
     let rendered = match writer.policy(&arguments) {
         Some(policy) if writer.has_one_spelling => json_encode(&policy),

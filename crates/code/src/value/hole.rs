@@ -205,6 +205,22 @@ impl Hole {
         matches!(self.kind(), HoleKind::Fresh)
     }
 
+    /// Whether it is the clock or the random generator: another on each apply, yet the same request.
+    pub fn is_call_without_input(&self) -> bool {
+        self.is_fresh() && matches!(self.name(), "timestamp()" | "uuid()")
+    }
+
+    /// Whether its name says all there is to it.
+    ///
+    /// `aws_kms_key.main.arn` does, and `substr(aws_kms_key.main.arn)` leaves out the arguments.
+    pub fn is_named_in_full(&self) -> bool {
+        let plain = Value::from(Self::new(self.name()));
+        let identity = Value::from(self.clone()).identity();
+        self.is_call_without_input()
+            || identity == plain.identity()
+            || plain.converted(&Type::String).is_some_and(|text| identity == text.identity())
+    }
+
     /// Whether it may turn out to be null.
     pub fn may_be_null(&self) -> bool {
         self.0.content == Content::Nullable && !self.is_fresh()

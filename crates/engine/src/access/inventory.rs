@@ -148,6 +148,10 @@ impl Plan<'_> {
                 inventory.skip(resource, reason);
             }
         }
+        let is_assumed = entry.context.access_forecasts.iter().any(|forecast| forecast.is_assumed);
+        if is_assumed && inventory.unread.is_empty() {
+            inventory.skip(resource, UnreadReason::Assumed);
+        }
         inventory
     }
 }

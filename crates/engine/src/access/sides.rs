@@ -109,7 +109,7 @@ impl Change<'_> {
 
     fn forecast(&self, attribute: &str) -> Option<&Value> {
         let mut forecasts = self.entry.context.access_forecasts.iter();
-        forecasts.find(|(name, _)| name == attribute).map(|(_, value)| value)
+        forecasts.find(|forecast| forecast.attribute == attribute).map(|forecast| &forecast.value)
     }
 
     /// The old value of an attribute, and the new one as far as it can be told.

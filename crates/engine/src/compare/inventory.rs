@@ -1,4 +1,4 @@
-//! The values of an object that is created, destroyed, imported or forgotten.
+//! The values of an object that is created, destroyed, imported, forgotten or read on apply.
 //!
 //! Such an object has nothing to be compared with, and most of its attributes are null or the
 //! provider's. This picks those that a reviewer needs, and marks the secrets among them.
@@ -24,9 +24,10 @@ pub(crate) fn take(
     facts: &TypeFacts,
 ) -> Option<Map> {
     let change = &resource.change;
+    let is_read = change.is(Action::Read);
     let (object, author) = if change.is(Action::Delete) || change.is(Action::Forget) {
         (before, Author::Gone)
-    } else if (change.has(Action::Create) && before.is_null()) || change.importing {
+    } else if (change.has(Action::Create) && before.is_null()) || change.importing || is_read {
         let block =
             inputs.plan.configuration.as_ref().and_then(|root| root.resource(&resource.address));
         (after, block.map_or(Author::Unseen, |block| Author::Blocks(vec![&block.arguments])))
@@ -38,7 +39,10 @@ pub(crate) fn take(
     }
     let module = inputs.sources.module(&module_key(resource.address.modules()));
     let source = module.and_then(|module| module.resource(resource.address.local_block()));
-    let mut attributes = Picker { facts, object, source }.attributes(&author);
+    let mut attributes = Picker { facts, object, source, is_read }.attributes(&author);
+    if is_read && !before.is_null() {
+        attributes.retain(|name, picked| keep_news(picked, before.get(name)));
+    }
     if change.is(Action::Forget) {
         attributes.retain(|name, _| PRINTED_WHEN_FORGOTTEN.contains(&name.as_str()));
     }
@@ -52,10 +56,30 @@ pub(crate) fn take(
     Some(attributes)
 }
 
+/// Drops from `value` what `old` has too, and says whether anything is left.
+///
+/// Early versions of Terraform give a read its last result as `before`, and print only what differs.
+fn keep_news(value: &mut Value, old: Option<&Value>) -> bool {
+    let Some(old) = old else { return true };
+    value.sensitive |= old.sensitive;
+    if value == old {
+        return false;
+    }
+    match &mut value.data {
+        Data::Map(members) => members.retain(|name, member| keep_news(member, old.get(name))),
+        Data::List(elements) => {
+            let mut in_same_place = old.children();
+            elements.retain_mut(|element| keep_news(element, in_same_place.next()));
+        }
+        _ => {}
+    }
+    value.sensitive || !value.is_unset()
+}
+
 /// A copy of the attribute `name` of `object`, with a mark wherever a fact or a name finds a secret.
 pub(crate) fn with_secrets_marked(facts: &TypeFacts, object: &Value, name: &str) -> Option<Value> {
     let author = Author::Expression { is_constant: true };
-    Picker { facts, object, source: None }.member(
+    Picker { facts, object, source: None, is_read: false }.member(
         object,
         name,
         object.get(name)?,
@@ -69,6 +93,8 @@ struct Picker<'a> {
     object: &'a Value,
     /// The resource's block in the source files. Unlike the plan, it has the `dynamic` blocks.
     source: Option<&'a Block>,
+    /// No provider plans a read, so all that is known of one is the configuration's.
+    is_read: bool,
 }
 
 impl<'a> Picker<'a> {
@@ -95,14 +121,19 @@ impl<'a> Picker<'a> {
         let sure = Author::Expression { is_constant: false };
         let author = of_object.of_member(name, value);
         if !value.is_unknown() {
-            let is_essential = IDENTIFIERS.contains(&name)
+            let is_essential = self.is_read
+                || IDENTIFIERS.contains(&name)
                 || (matches!(of_object, Author::Gone) && LOSSES.contains(&name));
             return if is_essential { Some(sure) } else { author };
         }
         match author {
             None if self.source.is_some_and(|block| !block.nested(name).is_empty()) => Some(sure),
-            // With no schema, nothing tells an argument that is unknown from a result.
-            Some(Author::Unseen) if !self.facts.has_schema() || IDENTIFIERS.contains(&name) => None,
+            // With no schema, as for a read, nothing tells an unknown argument from a result.
+            Some(Author::Unseen)
+                if self.is_read || !self.facts.has_schema() || IDENTIFIERS.contains(&name) =>
+            {
+                None
+            }
             author => author,
         }
     }

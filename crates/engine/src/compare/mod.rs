@@ -59,7 +59,7 @@ pub(crate) struct Context {
     pub(crate) ceiling: Ceiling,
     pub(crate) holes: Holes,
     /// The forecasts of the attributes that grant access.
-    pub(crate) access_forecasts: Vec<(String, Value)>,
+    pub(crate) access_forecasts: Vec<AccessForecast>,
     /// Whether a report leaves out a value that a new object gets, or has a doubtful forecast.
     pub(crate) is_shown_in_part: bool,
     /// What facts say of the resource as a whole.
@@ -69,12 +69,19 @@ pub(crate) struct Context {
     /// In drift, the attributes that only the planned change marks. Drift has the marks of the old
     /// state, and lacks those that the configuration has gained since.
     pub(crate) newly_secret: Vec<String>,
-    /// The attributes worth showing, of an object that is created, destroyed, imported or forgotten.
+    /// The attributes worth showing, of an object that comes, goes or is read on apply.
     pub(crate) inventory: Option<Map>,
     /// Those of them that a forecast fills in.
     pub(crate) inventory_by_forecast: Vec<String>,
     /// What is public in the attributes that are marked for a secret within a document.
     pub(crate) open_parts: Vec<OpenParts>,
+}
+
+pub(crate) struct AccessForecast {
+    pub(crate) attribute: String,
+    pub(crate) value: Value,
+    /// For want of code, the attribute is taken to be the policy document that it refers to.
+    pub(crate) is_assumed: bool,
 }
 
 impl Context {

@@ -17,7 +17,7 @@ pub(super) fn are_possible(
     after: &Value,
     shown: &Map,
 ) -> bool {
-    if !resource.change.is(Action::Create) {
+    if !resource.change.is(Action::Create) && !resource.change.is(Action::Read) {
         return false;
     }
     let address = &resource.address;

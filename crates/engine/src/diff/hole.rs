@@ -54,6 +54,14 @@ impl Hole {
         self.forecast.as_hole().is_some()
     }
 
+    /// Whether something that is known went into it, and cannot be read from how it is shown.
+    pub(crate) fn hides_values(&self) -> bool {
+        let parts = self.forecast.parts().unwrap_or_default();
+        let has_document = parts.iter().any(|part| matches!(part, code::Part::Encoded(..)));
+        (has_document && self.document.is_none())
+            || !self.forecast.holes().into_iter().all(code::Hole::is_named_in_full)
+    }
+
     /// Whether it is what a data source will look up in the cloud.
     pub(super) fn is_lookup(&self) -> bool {
         self.forecast.as_hole().is_some_and(|hole| matches!(hole.kind(), code::HoleKind::Lookup(_)))

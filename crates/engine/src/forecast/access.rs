@@ -2,13 +2,15 @@
 
 use rustc_hash::FxHashMap;
 use tfsift_code::forecast::Forecaster;
+use tfsift_code::planned_policy;
 use tfsift_code::value::{self as code, Part};
-use tfsift_plan::Value;
+use tfsift_plan::{Argument, Plan, ResourceChange, Value};
 use tfsift_rules::access::Grantor;
 
 use super::lowering::{Lowering, for_each_child, spell_out};
+use super::reads::Reads;
 use crate::access::HOLE;
-use crate::compare::{Compared, Inputs, Subject, is_written};
+use crate::compare::{AccessForecast, Compared, Inputs, Subject, is_written};
 use crate::diff::{Hole, Written};
 
 /// The attributes worth a forecast, by the index of their change.
@@ -46,18 +48,36 @@ pub(super) fn wanted(
     wanted
 }
 
-/// The forecasts for the attributes `names` of the change with this index, where they tell anything.
-pub(super) fn forecasts(
+/// The forecast for one attribute of the change with this index, if it tells anything.
+pub(super) fn forecast(
+    plan: &Plan,
     forecaster: &Forecaster<'_>,
+    reads: &Reads,
     index: usize,
-    address: &str,
-    names: &[String],
-) -> Vec<(String, Value)> {
-    let forecast = |name: &String| {
-        let value = spelled(&forecaster.attribute(index, name).ok()?.value, address);
-        if value.is_null() || value.is_unknown() { None } else { Some((name.clone(), value)) }
+    attribute: &str,
+) -> Option<AccessForecast> {
+    let resource = &plan.resource_changes[index];
+    let (forecast, is_assumed) = match forecaster.attribute(index, attribute) {
+        Ok(forecast) => (forecast.value, false),
+        // The plan says what the argument refers to, but not which functions it calls on that.
+        Err(_) if is_unknown_expression(plan, resource, attribute) => {
+            let source = reads.only_source(index, attribute)?;
+            (planned_policy(&plan.resource_changes[source])?, true)
+        }
+        Err(_) => return None,
     };
-    names.iter().filter_map(forecast).collect()
+    let value = spelled(&forecast, resource.address.as_str());
+    if value.is_null() || value.is_unknown() {
+        return None;
+    }
+    Some(AccessForecast { attribute: attribute.to_owned(), value, is_assumed })
+}
+
+/// Whether the attribute is unknown as a whole, and given by one expression rather than by blocks.
+fn is_unknown_expression(plan: &Plan, resource: &ResourceChange, attribute: &str) -> bool {
+    let block = plan.configuration.as_ref().and_then(|root| root.resource(&resource.address));
+    matches!(block.and_then(|block| block.arguments.get(attribute)), Some(Argument::Expression(_)))
+        && resource.change.values().after.get(attribute).is_some_and(Value::is_unknown)
 }
 
 /// A document with holes becomes its structure, and a hole its name between two [`HOLE`]s.

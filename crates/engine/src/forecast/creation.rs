@@ -1,4 +1,4 @@
-//! Forecasts for the unknown arguments of a new object.
+//! Forecasts for the unknown arguments of a new object, or of a read that is deferred.
 
 use tfsift_code::forecast::Forecaster;
 use tfsift_plan::{Action, Data, Map, Value};
@@ -14,12 +14,13 @@ const MAX_OBJECTS: usize = 1_000;
 
 /// Whether the new objects among `resources` need forecasts, and get them.
 pub(super) fn is_due(resources: &[Compared<'_>]) -> bool {
-    (1..=MAX_OBJECTS).contains(&resources.iter().filter(|entry| has_unknowns(entry)).count())
+    let creates = resources.iter().filter(|entry| entry.subject.is(&Action::Create));
+    (1..=MAX_OBJECTS).contains(&creates.filter(|entry| has_unknowns(entry)).count())
 }
 
-fn has_unknowns(entry: &Compared<'_>) -> bool {
+pub(super) fn has_unknowns(entry: &Compared<'_>) -> bool {
     let mut values = entry.context.inventory.iter().flat_map(|attributes| attributes.values());
-    entry.subject.is(&Action::Create) && values.any(|value| value.any(&Value::is_unknown))
+    values.any(|value| value.any(&Value::is_unknown))
 }
 
 /// `index` is the entry's among the plan's resource changes.

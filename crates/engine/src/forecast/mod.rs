@@ -7,6 +7,7 @@ mod access;
 mod creation;
 mod lowering;
 mod marked_document;
+mod reads;
 mod records;
 mod revision;
 
@@ -15,6 +16,7 @@ use tfsift_code::forecast::{Forecast, Forecaster};
 use tfsift_plan::{Action, ResourceChange};
 use tfsift_provenance::Provenance;
 
+use self::reads::Reads;
 pub(crate) use self::records::PlanRecords;
 use self::revision::Revision;
 use crate::compare::{Compared, ComparedPlan, Context, Inputs, Subject};
@@ -30,7 +32,11 @@ pub(crate) fn plan<'a>(
     let entries = || compared.resources.iter().chain(&compared.outputs);
     let granting = access::wanted(compared.inputs, &compared.resources);
     let has_new_objects = creation::is_due(&compared.resources);
-    let is_due = |entry: &Compared<'_>| has_unknowns(entry) || marked_document::is_due(entry);
+    let is_due = |entry: &Compared<'_>| {
+        has_unknowns(entry)
+            || marked_document::is_due(entry)
+            || (entry.subject.is(&Action::Read) && creation::has_unknowns(entry))
+    };
     if granting.is_empty() && !has_new_objects && !entries().any(is_due) {
         return compared;
     }
@@ -40,18 +46,28 @@ pub(crate) fn plan<'a>(
         PlanRecords { provenance, secrets: Secrets::new(Some(inputs.plan), unmarked, run) };
     let code = ModuleTree::new(inputs.plan, provenance.code());
     let forecaster = Forecaster::new(inputs.plan, &code, &records);
+    let reads = Reads::new(inputs.plan, &code, &compared.resources);
+    let told = reads.told(inputs.plan, &forecaster, has_new_objects);
 
     let resources = compared.resources.into_iter().enumerate().map(|(index, entry)| {
-        let granting = granting.get(&index).map_or(&[][..], Vec::as_slice);
-        let access_forecasts =
-            access::forecasts(&forecaster, index, entry.subject.name(), granting);
+        if told.contains(&index) {
+            return reads::without_arguments(entry);
+        }
+        let granting = granting.get(&index).into_iter().flatten();
+        let access_forecasts = granting
+            .filter_map(|name| access::forecast(inputs.plan, &forecaster, &reads, index, name))
+            .collect();
         let entry = revise(inputs, &forecaster, index, entry);
         let open_parts = marked_document::open_parts(inputs, &forecaster, index, &entry);
-        let entry = Compared {
-            context: Context { access_forecasts, open_parts, ..entry.context },
-            ..entry
-        };
-        if has_new_objects { creation::revise(inputs, &forecaster, index, entry) } else { entry }
+        let context = Context { access_forecasts, open_parts, ..entry.context };
+        let entry = Compared { context, ..entry };
+        match entry.subject.actions() {
+            [Action::Create] if has_new_objects => {
+                creation::revise(inputs, &forecaster, index, entry)
+            }
+            [Action::Read] => creation::revise(inputs, &forecaster, index, entry),
+            _ => entry,
+        }
     });
     let outputs = compared.outputs.into_iter().enumerate();
     let outputs = outputs.map(|(index, entry)| revise(inputs, &forecaster, index, entry));

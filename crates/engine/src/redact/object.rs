@@ -36,7 +36,10 @@ impl<'a> ObjectRedactor<'a> {
         let identity = traits.identity();
         let mut places =
             identity.first().map(String::as_str).into_iter().chain(NAMES.iter().copied());
-        let name = places.find_map(|place| text_at(&values, place)).map(str::to_owned);
+        // What a read is given is a question, and names no object yet.
+        let is_read = entry.subject.is(&Action::Read);
+        let name = places.find_map(|place| text_at(&values, place)).filter(|_| !is_read);
+        let name = name.map(str::to_owned);
 
         let is_destroyed = entry.subject.is(&Action::Delete);
         let is_essential = |name: &&String| {
@@ -44,7 +47,7 @@ impl<'a> ObjectRedactor<'a> {
                 || identity.contains(name)
                 || (is_destroyed && LOSSES.contains(&name.as_str()))
         };
-        let essential = if entry.subject.is(&Action::Create) {
+        let essential = if is_read || entry.subject.is(&Action::Create) {
             Vec::new()
         } else {
             values.keys().filter(is_essential).cloned().collect()

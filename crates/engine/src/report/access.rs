@@ -79,6 +79,8 @@ pub struct UnreadAccess {
 pub enum UnreadReason {
     /// What grants it is known only after apply.
     Unknown,
+    /// It is known only after apply, and its rows are those of the policy document that it refers to.
+    Assumed,
     /// What grants it is a secret.
     Sensitive,
     /// What grants it does not have the form that it should.

@@ -1,4 +1,4 @@
-//! An object that is created, destroyed, imported or forgotten, as it is reported.
+//! An object that is created, destroyed, imported, forgotten or read on apply, as it is reported.
 
 use std::collections::BTreeMap;
 

@@ -98,7 +98,7 @@ impl<'a> StandIns<'a> {
         // A double quote would break the JSON text that a hole may stand in.
         let mut name = hole.name().replace('"', "'");
         let origin = hole.identity().portable();
-        if origin.is_some() || is_call_without_input(hole) {
+        if origin.is_some() || hole.is_call_without_input() {
             let numbers = self.namesakes.entry(name.to_lowercase()).or_default();
             let next = numbers.len() + 1;
             let number = *numbers.entry(origin).or_insert(next);
@@ -111,11 +111,6 @@ impl<'a> StandIns<'a> {
         self.used[side].insert(name.clone());
         format!("{OPENING}{name}{CLOSING}")
     }
-}
-
-/// Such a value is another on each apply, and yet both plans ask for the same thing.
-pub(super) fn is_call_without_input(hole: &Hole) -> bool {
-    hole.is_fresh() && matches!(hole.name(), "timestamp()" | "uuid()")
 }
 
 fn with_mark(value: Value, is_sensitive: bool) -> Value {

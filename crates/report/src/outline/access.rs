@@ -51,6 +51,7 @@ impl<'r> AccessTable<'r> {
             let types: Vec<_> = alike.iter().map(|unread| unread.resource_type.as_str()).collect();
             let why = match alike[0].reason {
                 UnreadReason::Unknown => "known after apply",
+                UnreadReason::Assumed => "no code, so only the document that it refers to",
                 UnreadReason::Sensitive => "sensitive",
                 UnreadReason::Malformed => "malformed",
                 UnreadReason::Unsupported => "not supported",

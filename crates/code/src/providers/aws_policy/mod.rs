@@ -9,8 +9,9 @@ mod hash_order;
 mod parsed;
 mod text;
 
+use tfsift_plan as plan;
+
 use self::document::{Document, Versions};
-use super::Subject;
 use super::arguments::unsure_text;
 use crate::value::{Format, Value};
 
@@ -24,10 +25,15 @@ const ARGUMENTS: [&str; 7] = [
     "override_json",
 ];
 
-/// The attribute `json` or `minified_json`.
-pub(super) fn render(subject: &dyn Subject, attribute: &str) -> Value {
-    let arguments = ARGUMENTS.map(|name| subject.attribute(name));
-    let versions = if subject.has("minified_json") { Versions::Recent } else { Versions::Older };
+/// The attribute `json` or `minified_json` of the read that is `planned`.
+pub(super) fn render(
+    planned: &plan::Value,
+    argument: &dyn Fn(&str) -> Value,
+    attribute: &str,
+) -> Value {
+    let arguments = ARGUMENTS.map(argument);
+    let is_recent = planned.get("minified_json").is_some();
+    let versions = if is_recent { Versions::Recent } else { Versions::Older };
     let rendered = match merged(&arguments, versions) {
         Some(document) => {
             let policy = document.to_value();
