@@ -2,8 +2,9 @@
 
 use serde_json::{Value as Json, json};
 
-use super::fact::{Fact, Home, listed, texts};
-use super::scaffold::{self, MISSING};
+use super::fact::{Fact, listed, names, texts};
+use super::fitting::fitted;
+use super::scaffold::{self, MISSING, Trial};
 
 /// Stands for a value that is known only after apply.
 pub(super) const UNKNOWN: &str = "(unknown)";
@@ -16,22 +17,37 @@ pub(super) struct Example {
     pub(super) siblings: Json,
     /// What the resource must also hold.
     pub(super) attributes: Json,
+    /// Whether the twin's resource lacks all that, and fails the fact's conditions.
+    pub(super) has_bare_twin: bool,
 }
 
 /// A line for each example that is three plain texts: the kind, then the texts, between bars.
 const TEXTS: &str = include_str!("examples.txt");
 
-/// A fact that places a grammar on a structure borrows from those of `all` in that grammar.
+/// How many grammars deep a fact may borrow. A grammar can name itself.
+const MAX_DEPTH: usize = 3;
+
 pub(super) fn of(fact: &Fact, all: &[&Fact]) -> Vec<Example> {
-    let is_inner = |inner: &&&Fact| {
-        matches!(inner.home, Home::Grammar { name, is_text: false } if name == fact.kind())
-            && !inner.is_cautious()
-    };
-    let inner = all.iter().filter(is_inner).take(3);
-    let states =
-        inner.filter_map(|inner| scaffold::around(inner, &direct(inner)).into_iter().next());
-    let borrowed = states.map(|(_, states)| three(states.map(|mut state| state["a"].take())));
-    borrowed.chain(direct(fact)).collect()
+    with_borrowed(fact, all, MAX_DEPTH)
+}
+
+/// A fact that places a grammar on a structure borrows from those of `all` in that grammar.
+fn with_borrowed(fact: &Fact, all: &[&Fact], depth: usize) -> Vec<Example> {
+    let mut found = Vec::new();
+    if depth > 0 {
+        let is_veto = fact.is_veto_among(all);
+        for inner in fact.inner(all).filter(|inner| inner.is_cautious() == is_veto).take(3) {
+            let trials = scaffold::around(inner, &with_borrowed(inner, all, depth - 1));
+            // Its first two examples, each in blocks and in objects.
+            for Trial { pair: [old, new], twin: [_, twin], .. } in trials.into_iter().take(4) {
+                found.push(three([old, new, twin].map(|mut state| state["a"].take())));
+            }
+        }
+    }
+    found.extend(direct(fact));
+    let fitted: Vec<_> = found.iter().flat_map(|example| fitted(example, fact)).collect();
+    found.extend(fitted);
+    found
 }
 
 fn direct(fact: &Fact) -> Vec<Example> {
@@ -54,7 +70,10 @@ fn of_kind(kind: &str, argument: &Json, keys: &Json, needed: &str) -> Vec<Exampl
     let text = argument.as_str().unwrap_or_default();
     let null = || Json::Null;
     let example = match kind {
-        "unordered" | "ordered" => reorder(|name| json!(format!("{name}{needed}"))),
+        "unordered" | "ordered" => {
+            let texts = reorder(|name| json!(format!("{name}{needed}")));
+            return vec![texts, reorder(|name| json!({"name": format!("{name}{needed}")}))];
+        }
         "keyed" => reorder(|name| keyed(&keys["key"], &format!("{name}{needed}"))),
         "verbatim" => three([&format!("A{needed}"), &format!("a{needed}"), "b"]),
         "undecided" => {
@@ -71,10 +90,9 @@ fn of_kind(kind: &str, argument: &Json, keys: &Json, needed: &str) -> Vec<Exampl
             let merged = |last| json!([{field: ["a", last]}]);
             three([json!([{field: ["a"]}, {field: ["b"]}]), merged("b"), merged("c")])
         }
-        "server-owned" => {
-            let key = texts(&keys["values"]).next().unwrap_or_default().replace('*', "x");
-            three([json!({key: "a", "b": "c"}), json!({"b": "c"}), json!({"b": "d"})])
-        }
+        "server-owned" => return server_owned(keys),
+        "no-effect" => return no_effect(keys),
+        "long-form" => return long_form(keys),
         "shorthand" => Example {
             attributes: json!({keys["attribute"].as_str().unwrap_or_default(): "long"}),
             ..three([format!("{text}a"), "longa".into(), "longb".into()])
@@ -112,7 +130,8 @@ fn of_kind(kind: &str, argument: &Json, keys: &Json, needed: &str) -> Vec<Exampl
 }
 
 fn three<T: Into<Json>>(values: [T; 3]) -> Example {
-    Example { values: values.map(Into::into), siblings: json!({}), attributes: json!({}) }
+    let values = values.map(Into::into);
+    Example { values, siblings: json!({}), attributes: json!({}), has_bare_twin: false }
 }
 
 /// A kind that the table does not name may be a grammar, whose documents can be laid out anew.
@@ -147,6 +166,37 @@ fn default(keys: &Json) -> Vec<Example> {
         examples.push(three([json!([]), json!([value]), json!([altered(value)])]));
     }
     examples
+}
+
+fn server_owned(keys: &Json) -> Vec<Example> {
+    let Some(name) = texts(&keys["values"]).next().map(|name| name.replace('*', "x")) else {
+        let [owned, kept] = [keys["value"].clone(), altered(&keys["value"])];
+        return vec![three([json!([owned, kept]), json!([kept]), json!([owned])])];
+    };
+    vec![
+        three([json!({&name: "a", "b": "c"}), json!({"b": "c"}), json!({"b": "d"})]),
+        three([json!([name, "b"]), json!(["b"]), json!(["c"])]),
+    ]
+}
+
+/// The twin is the same edit where it does have an effect.
+fn no_effect(keys: &Json) -> Vec<Example> {
+    let edit = Example { has_bare_twin: true, ..three(["a", "b", "b"]) };
+    let Some(sibling) = keys["sibling"].as_str() else { return vec![edit] };
+    // In the second, a condition on the sibling gives it its value.
+    vec![Example { siblings: json!({sibling: "same"}), ..edit.clone() }, edit]
+}
+
+fn long_form(keys: &Json) -> Vec<Example> {
+    let short = json!({keys["short"].as_str().unwrap_or_default(): "a"});
+    let path = names(keys["long"].as_str().unwrap_or_default());
+    let long = |text: &str| {
+        let mut inward = path.iter().rev();
+        let innermost = inward.next().map_or(Json::Null, |&name| json!({name: text}));
+        inward.fold(innermost, |inner, &name| json!({name: [inner]}))
+    };
+    let objects = [short, long("a"), long("b")];
+    vec![three(objects.clone().map(|object| json!([object]))), three(objects)]
 }
 
 /// A value of the same shape that says something else.

@@ -103,6 +103,19 @@ impl Fact {
         ["ordered", "verbatim", "empty-matters", "undecided", "sensitive"].contains(&self.kind())
     }
 
+    /// Those of `all` in the grammar that it places on a structure.
+    pub(super) fn inner<'a>(&self, all: &[&'a Fact]) -> impl Iterator<Item = &'a Fact> {
+        all.iter().copied().filter(|inner| {
+            matches!(inner.home, Home::Grammar { name, is_text: false } if name == self.kind())
+        })
+    }
+
+    /// Whether it is cautious, or places a grammar whose facts all are.
+    pub(super) fn is_veto_among(&self, all: &[&Fact]) -> bool {
+        let mut inner = self.inner(all).peekable();
+        self.is_cautious() || (inner.peek().is_some() && inner.all(Fact::is_cautious))
+    }
+
     /// Whether it only feeds a finding, a doubt or the report, and so settles no verdict.
     pub(super) fn is_note(&self) -> bool {
         const NOTES: &str = "also-managed-by case-preserving-keys gap generated identity lead \

@@ -4,6 +4,7 @@
 
 mod examples;
 mod fact;
+mod fitting;
 mod known;
 mod overlap;
 mod pairs;

@@ -13,7 +13,7 @@ use tfsift_source::Sources;
 use super::examples::{self, UNKNOWN};
 use super::fact::Fact;
 use super::known;
-use super::scaffold::{self, States};
+use super::scaffold::{self, Trial};
 
 #[derive(Default)]
 struct Outcome {
@@ -52,9 +52,9 @@ fn try_all(linter: &Linter, facts: &[&Fact]) -> Result<Outcome> {
     while !open.is_empty() {
         let (mut waiting, mut round) = (Vec::new(), Vec::new());
         for (fact, mut rest) in open.drain(..) {
-            if let Some(states) = rest.next() {
+            if let Some(trial) = rest.next() {
                 waiting.push((fact, rest));
-                round.push(states);
+                round.push(trial);
             } else {
                 outcome.unpaired.insert(fact.to_string());
             }
@@ -64,9 +64,11 @@ fn try_all(linter: &Linter, facts: &[&Fact]) -> Result<Outcome> {
             let [pair, twin] =
                 ["pair", "twin"].map(|role| verdicts.get(&format!("{role}{number}")));
             if twin == Some(&Verdict::Noise) {
-                let (resource_type, [old, _, new]) = &round[number];
+                let Trial { resource_type, twin: [old, new], .. } = &round[number];
                 outcome.faults.push(format!("{fact}: {resource_type} {old} to {new} is noise"));
-            } else if twin.is_none() || !pair.is_some_and(|&verdict| is_expected(fact, verdict)) {
+            } else if twin.is_none()
+                || !pair.is_some_and(|&verdict| is_expected(fact, facts, verdict))
+            {
                 open.push((fact, rest));
             }
         }
@@ -74,10 +76,10 @@ fn try_all(linter: &Linter, facts: &[&Fact]) -> Result<Outcome> {
     Ok(outcome)
 }
 
-fn is_expected(fact: &Fact, verdict: Verdict) -> bool {
+fn is_expected(fact: &Fact, all: &[&Fact], verdict: Verdict) -> bool {
     match fact.kind() {
         "undecided" => verdict == Verdict::Unproven,
-        _ if fact.is_cautious() => verdict == Verdict::Real,
+        _ if fact.is_veto_among(all) => verdict == Verdict::Real,
         // Another fact may still prove it.
         _ if fact.keys.get("source").is_none() => verdict != Verdict::Real,
         _ => verdict == Verdict::Noise,
@@ -85,12 +87,12 @@ fn is_expected(fact: &Fact, verdict: Verdict) -> bool {
 }
 
 /// By the resource's name, which is `pair` or `twin` and the position in `round`.
-fn verdicts(linter: &Linter, round: &[States]) -> Result<BTreeMap<String, Verdict>> {
+fn verdicts(linter: &Linter, round: &[Trial]) -> Result<BTreeMap<String, Verdict>> {
     let (mut changes, mut blocks) = (Vec::new(), Vec::new());
-    for (number, (resource_type, [old, new, twin])) in round.iter().enumerate() {
-        for (role, after) in [("pair", new), ("twin", twin)] {
+    for (number, Trial { resource_type, pair, twin }) in round.iter().enumerate() {
+        for (role, [old, after]) in [("pair", pair), ("twin", twin)] {
             let address = format!("{resource_type}.{role}{number}");
-            blocks.push(json!({"address": address, "expressions": {}}));
+            blocks.push(json!({"address": address, "expressions": empty_blocks(after)}));
             let mut after = after.clone();
             let unknown = take_unknowns(&mut after);
             let change = json!({
@@ -111,6 +113,16 @@ fn verdicts(linter: &Linter, round: &[States]) -> Result<BTreeMap<String, Verdic
         Some((entry.address.to_string().rsplit_once('.')?.1.to_owned(), verdict))
     });
     Ok(named.collect())
+}
+
+/// A configuration that writes out each block of `state`, and sets no argument.
+fn empty_blocks(state: &Json) -> Json {
+    let members = state.as_object().into_iter().flatten();
+    let blocks = members.filter_map(|(name, member)| {
+        let blocks = member.as_array().filter(|list| list.first().is_some_and(Json::is_object))?;
+        Some((name, blocks.iter().map(empty_blocks).collect::<Json>()))
+    });
+    blocks.collect()
 }
 
 /// Turns each [`UNKNOWN`] into null, and gives the `after_unknown` that says where they were.

@@ -8,8 +8,22 @@ use super::fact::{Fact, Home, listed, names, texts};
 /// Stands for a member that is not there.
 pub(super) const MISSING: &str = "(missing)";
 
-/// A resource type, and the three states that hold an example's values.
-pub(super) type States = (String, [Json; 3]);
+/// Two changes to a resource, each as its old and its new state.
+pub(super) struct Trial {
+    pub(super) resource_type: String,
+    pub(super) pair: [Json; 2],
+    pub(super) twin: [Json; 2],
+}
+
+/// What surrounds an example's value.
+#[derive(Clone, Copy)]
+struct Setting<'a> {
+    siblings: &'a Json,
+    attributes: &'a Json,
+    /// The conditions to meet, and those to fail.
+    met: &'a [Json],
+    failed: &'a [Json],
+}
 
 /// What holds the names of a path. A fact does not say, so each is tried.
 #[derive(Clone, Copy)]
@@ -26,7 +40,7 @@ pub(super) fn host(grammar: &str) -> String {
 }
 
 /// Each way to put each example at one of the fact's first few places.
-pub(super) fn around(fact: &Fact, examples: &[Example]) -> Vec<States> {
+pub(super) fn around(fact: &Fact, examples: &[Example]) -> Vec<Trial> {
     let mut found = Vec::new();
     for (resource_type, path) in fact.places.iter().take(4) {
         let names = names(path);
@@ -36,8 +50,12 @@ pub(super) fn around(fact: &Fact, examples: &[Example]) -> Vec<States> {
         let (resource_type, nestings) = match fact.home {
             Home::Grammar { name, is_text } => {
                 path.insert(0, "a".to_owned());
-                let nesting = if is_text { Nesting::Document(1) } else { Nesting::Blocks };
-                (host(name), vec![nesting])
+                let nestings = if is_text {
+                    vec![Nesting::Document(1)]
+                } else {
+                    vec![Nesting::Blocks, Nesting::Objects]
+                };
+                (host(name), nestings)
             }
             Home::Providers | Home::Conventions => {
                 let documents = (1..path.len()).map(Nesting::Document);
@@ -45,21 +63,37 @@ pub(super) fn around(fact: &Fact, examples: &[Example]) -> Vec<States> {
                 (resource_type.replace('*', "x"), nestings.collect())
             }
         };
-        for nesting in nestings {
-            for example in examples {
-                let state = |value| resource(fact, example, value, &path, nesting);
-                found.push((resource_type.clone(), example.values.each_ref().map(state)));
+        for example in examples {
+            let [old, new, twin] = &example.values;
+            let [of_pair, of_twin] = settings(fact, example);
+            for &nesting in &nestings {
+                found.push(Trial {
+                    resource_type: resource_type.clone(),
+                    pair: [old, new].map(|value| resource(value, of_pair, &path, nesting)),
+                    twin: [old, twin].map(|value| resource(value, of_twin, &path, nesting)),
+                });
             }
         }
     }
     found
 }
 
-fn resource(fact: &Fact, example: &Example, value: &Json, path: &[String], how: Nesting) -> Json {
+/// The settings of the pair and of the twin.
+fn settings<'a>(fact: &'a Fact, example: &'a Example) -> [Setting<'a>; 2] {
+    let [when, unless] = ["when", "unless"].map(|key| listed(&fact.keys[key]));
+    let Example { siblings, attributes, .. } = example;
+    let full = Setting { siblings, attributes, met: when, failed: unless };
+    let bare =
+        Setting { siblings: &Json::Null, attributes: &Json::Null, met: unless, failed: when };
+    [full, if example.has_bare_twin { bare } else { full }]
+}
+
+fn resource(value: &Json, setting: Setting<'_>, path: &[String], how: Nesting) -> Json {
     let mut built = value.clone();
     let mut has_holder = false;
     for (depth, name) in path.iter().enumerate().rev() {
-        if matches!(how, Nesting::Document(outside) if outside == depth + 1) {
+        // The example of a grammar that is placed at the top of another is a document already.
+        if matches!(how, Nesting::Document(outside) if outside == depth + 1) && !built.is_string() {
             built = built.to_string().into();
         }
         if name == "[]" {
@@ -68,7 +102,7 @@ fn resource(fact: &Fact, example: &Example, value: &Json, path: &[String], how: 
         }
         built = if built == MISSING { json!({}) } else { json!({name: built}) };
         if !has_holder {
-            furnish(&mut built, &example.siblings, fact, "sibling");
+            furnish(&mut built, setting.siblings, setting, "sibling");
             has_holder = true;
         }
         let is_block = match how {
@@ -80,22 +114,22 @@ fn resource(fact: &Fact, example: &Example, value: &Json, path: &[String], how: 
             built = json!([built]);
         }
     }
-    furnish(&mut built, &example.attributes, fact, "attribute");
+    furnish(&mut built, setting.attributes, setting, "attribute");
     built
 }
 
-/// Adds `members`, and the fields that the fact's conditions read by `test`.
-fn furnish(object: &mut Json, members: &Json, fact: &Fact, test: &str) {
+/// Adds `members`, and the fields that the conditions read by `test`.
+fn furnish(object: &mut Json, members: &Json, setting: Setting<'_>, test: &str) {
     for (name, member) in members.as_object().into_iter().flatten() {
         add(object, &[name], member.clone());
     }
-    for condition in listed(&fact.keys["when"]) {
+    for condition in setting.met {
         let pattern = texts(&condition["matches"]).next().filter(|pattern| !pattern.is_empty());
         if let (Some(field), Some(pattern)) = (condition[test].as_str(), pattern) {
             add(object, &names(field), pattern.replace('*', "x").into());
         }
     }
-    for condition in listed(&fact.keys["unless"]) {
+    for condition in setting.failed {
         if let Some(field) = condition[test].as_str()
             && texts(&condition["matches"]).any(str::is_empty)
         {
