@@ -103,7 +103,7 @@ impl DoubtReason {
             Self::NotReadBack => "If it returns after an apply, list it in `ignore_changes`.",
             Self::TwoOwners => "Keep one owner: the inline argument or the separate resource.",
             Self::ShortForm => "Write the name or version in the form stored.",
-            Self::NoEffect => "Give the argument one value that is the same on every run.",
+            Self::NoEffect => "Write the value as it is stored, and keep it the same on every run.",
             Self::Lookup => "Let the data source be read during the plan: see what it waits for.",
             Self::Unknown => "Apply its cause first, or cure that.",
             Self::Hidden | Self::ReadOnly | Self::Other => return None,

@@ -70,6 +70,8 @@ pub(crate) enum Claim {
     DefaultBlock(Value),
     /// As `DefaultBlock`, but only for a block that the plan adds.
     UnsentBlock(Value),
+    /// A block whose fields have these values is switched off, and equals none whatever else it holds.
+    OffBlock(Value),
     /// A reason to doubt that a difference is real, which proves nothing: a value that may be the
     /// default or, without one, a comparison of the provider's own.
     Lead(Option<Value>),
@@ -130,6 +132,7 @@ impl Claim {
             | Self::DefaultFromSibling(_)
             | Self::DefaultBlock(_)
             | Self::UnsentBlock(_)
+            | Self::OffBlock(_)
             | Self::ServerAssigned => (Question::Unset, Stance::Proof),
             Self::Ordered => (Question::Order, Stance::Veto),
             Self::Verbatim => (Question::Spelling, Stance::Veto),

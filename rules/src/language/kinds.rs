@@ -47,6 +47,10 @@ const CLAIMS: &[(&str, Build<Claim>)] = &[
     }),
     ("default-block", |keys| fields(keys).map(Claim::DefaultBlock)),
     ("unsent-block", |keys| fields(keys).map(Claim::UnsentBlock)),
+    ("off-block", |keys| match fields(keys)? {
+        switches if switches.is_unset() => Err("`value` must give the block's switch".to_owned()),
+        switches => Ok(Claim::OffBlock(switches)),
+    }),
     ("lead", |keys| keys.value.take().map(plan_value).transpose().map(Claim::Lead)),
     ("server-assigned", |_| Ok(Claim::ServerAssigned)),
     ("computed", |_| Ok(Claim::Computed)),

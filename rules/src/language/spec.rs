@@ -43,7 +43,7 @@ pub(crate) struct FactSpec {
     /// that together name the object. For `mergeable`: the fields whose values are pooled.
     key: Option<OneOrMany<String>>,
     /// For `default` and `lead`: the value. For `default-block` and `unsent-block`: what the
-    /// fields may hold. For `server-added`: fields that an element has.
+    /// fields may hold. For `off-block`: the switch. For `server-added`: fields that an element has.
     value: Option<Json>,
     /// For `default`, in place of `value`: the field of the same object that gives the value. For
     /// `no-effect` and `may-have-no-effect`: the field that must stay as it is.

@@ -12,6 +12,7 @@ pub struct Unset<'k> {
     /// That a null member of a document equals a missing one.
     pub null_is_absent: Option<&'k Citation>,
     owned: Vec<&'k Citation>,
+    off_blocks: Vec<(&'k Value, &'k Citation)>,
     /// That the service gives it a value where none is sent, and that any will do.
     pub server_assigned: Option<&'k Citation>,
     /// What it is when it is unset. Highest rank first.
@@ -38,6 +39,13 @@ impl<'k> Unset<'k> {
         facts.find(|fact| matches!(fact.claim(), Claim::ServerOwned(owned) if owned.covers(value)))
     }
 
+    /// The fact by which this block is switched off, and so equals none.
+    pub fn switching_off(&self, block: &Value) -> Option<&'k Citation> {
+        let is_off =
+            |switches: &Value| switches.members().all(|(name, off)| block.get(name) == Some(off));
+        self.off_blocks.iter().find(|(switches, _)| is_off(switches)).map(|&(_, proof)| proof)
+    }
+
     pub(super) fn add(&mut self, proof: &'k Citation) {
         match proof.claim() {
             Claim::ServerOwned(_) => self.owned.push(proof),
@@ -50,6 +58,7 @@ impl<'k> Unset<'k> {
             }
             Claim::DefaultBlock(fields) => self.default_blocks.push((fields, proof)),
             Claim::UnsentBlock(fields) => self.unsent_blocks.push((fields, proof)),
+            Claim::OffBlock(switches) => self.off_blocks.push((switches, proof)),
             _ => {}
         }
     }

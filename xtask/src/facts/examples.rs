@@ -103,7 +103,7 @@ fn of_kind(kind: &str, argument: &Json, keys: &Json, needed: &str) -> Vec<Exampl
         "server-assigned" => three([json!("a"), null(), json!("b")]),
         "quoted" => three([json!(10), json!("10"), json!("11")]),
         "default" => return default(keys),
-        "default-block" | "unsent-block" => {
+        "default-block" | "unsent-block" | "off-block" => {
             three([json!([]), json!([keys["value"]]), json!([altered(&keys["value"])])])
         }
         "alias" | "alias-prefix" => {

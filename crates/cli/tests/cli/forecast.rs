@@ -177,3 +177,14 @@ fn without_any_code_nothing_is_forecast_and_no_old_value_is_masked() {
     assert_eq!(forecasts(&run.plan()).count(), 0);
     assert!(run.stdout.contains("arn:aws:s3:::alder-raw,arn:aws:s3:::alder-staged"));
 }
+
+#[test]
+fn a_value_that_a_data_source_looks_up_has_that_reason_and_a_cure() {
+    let reasons = |name| -> BTreeSet<_> {
+        let plan = Scenario::named(name).plan();
+        let with_cure = forecasts(&plan).filter(|difference| difference["cure"].is_string());
+        with_cure.filter_map(|difference| Some(difference["reason"].as_str()?.to_owned())).collect()
+    };
+    assert!(reasons("deferred-lookup-a").contains("lookup"));
+    assert!(!reasons("new-arn-added-a").contains("lookup"));
+}

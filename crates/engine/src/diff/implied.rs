@@ -27,6 +27,21 @@ pub(super) fn take_owned(
     differences
 }
 
+/// Takes out the blocks that are switched off, which equal none.
+pub(super) fn take_switched_off(
+    place: &Place<'_>,
+    removed: &mut Vec<Value>,
+    added: &mut Vec<Value>,
+) -> Option<Difference> {
+    let unset = place.known.meaning.unset.proven()?;
+    let proof = removed.iter().chain(added.iter()).find_map(|block| unset.switching_off(block))?;
+    let take = |list: &mut Vec<Value>| -> Vec<_> {
+        list.extract_if(.., |block| unset.switching_off(block).is_some()).collect()
+    };
+    let delta = Delta::elements(Kind::Default, take(removed), take(added));
+    Some(place.descent.difference(delta, Evidence::Proof(proof.clone())))
+}
+
 /// Takes out the elements that only spell a default.
 pub(super) fn take_defaults(
     place: &Place<'_>,

@@ -212,6 +212,7 @@ impl Lists<'_> {
             _ => implied::take_defaults(place, &mut removed, &mut added),
         };
         differences.extend(implied::take_owned(place, &mut removed, &mut added));
+        differences.extend(implied::take_switched_off(place, &mut removed, &mut added));
 
         let mut pairs = alignment.pairs();
         let in_order = unmoved(&pairs);

@@ -62,7 +62,6 @@ impl Site {
     ) -> Self {
         let holders = descent.holders;
         let is_field = descent.names == Names::Provider && !descent.is_element;
-        let is_in_block = is_field && descent.path.len() > 1;
         let (unset, notes) = (&known.meaning.unset, &known.notes);
         let has_default = unset.proven().is_some_and(|proofs| !proofs.defaults.is_empty());
         let steady = notes.may_have_no_effect.filter(|sibling| is_steady(holders, sibling));
@@ -83,7 +82,11 @@ impl Site {
             is_filled_if_unset: known.schema.computed == Some(Computed::IfUnset),
             is_user_key: descent.names == Names::User,
             is_not_read_back: outer.is_not_read_back || notes.is_not_read_back,
-            old_block: if is_in_block { Contents::of(holders[0]) } else { Contents::Other },
+            old_block: if is_field {
+                Contents::of(holders[0], &descent.path)
+            } else {
+                Contents::Other
+            },
             idler,
             rivals,
             about_moves: None,
@@ -92,10 +95,13 @@ impl Site {
 }
 
 impl Contents {
-    fn of(block: &Value) -> Self {
-        if block.members().count() > 1 && block.children().all(Value::is_null) {
+    /// `path` is that of a field of `holder`.
+    fn of(holder: &Value, path: &[Step]) -> Self {
+        // Blocks come in lists. A nested object is all nulls whenever the code leaves it out.
+        let is_block = matches!(path, [.., Step::Index(_), _]);
+        if is_block && holder.members().count() > 1 && holder.children().all(Value::is_null) {
             Self::Nulls
-        } else if block.children().all(Value::is_blank) {
+        } else if path.len() > 1 && holder.children().all(Value::is_blank) {
             Self::Blanks
         } else {
             Self::Other

@@ -61,6 +61,9 @@ pub(super) fn compare(place: &Place<'_>) -> Option<Vec<Difference>> {
     // `tags = {}` against `tags = { a = "" }`: the tag is there.
     let is_key_with_value =
         lesser == Blank::Missing && greater > Blank::Null && place.descent.names != Names::Document;
+    if is_key_with_value && let Some(proof) = empty_by_default(place) {
+        return Some(vec![place.whole(Kind::Default, Evidence::Proof(proof.clone()))]);
+    }
     if is_key_with_value || lesser >= Blank::Empty {
         return Some(vec![place.whole(Kind::Value, Evidence::Change(None))]);
     }
@@ -112,6 +115,10 @@ pub(super) fn is_default(value: &Value, default: &Value) -> bool {
 /// The fact by which `value` is a block that equals none.
 fn default_block<'a>(place: &Place<'a>, value: &Value) -> Option<&'a Citation> {
     let unset = place.known.meaning.unset.proven()?;
+    let block = if let Some([block]) = value.as_list() { block } else { value };
+    if let Some(proof) = unset.switching_off(block) {
+        return Some(proof);
+    }
     let [before, _] = place.values();
     let is_added = before.is_unset() && !place.descent.comparison.relation.is_read_back();
     let omissible = unset.unsent_blocks.iter().filter(|_| is_added);
@@ -130,6 +137,13 @@ fn is_block_of(value: &Value, fields: &Value) -> bool {
             None => false,
         })
     })
+}
+
+/// The fact that a key which one side lacks holds `""` by default, as it does on the other.
+fn empty_by_default<'a>(place: &Place<'a>) -> Option<&'a Citation> {
+    let is_empty_text = |value: &Value| value.as_str() == Some("");
+    let (.., proof) = place.defaults().find(|(_, default, _)| is_empty_text(default))?;
+    place.values().into_iter().any(is_empty_text).then_some(proof)
 }
 
 /// The fact that a number is the default, where the other side is 0 and that means unset too.

@@ -95,7 +95,10 @@ fn alias(shown: &report::Difference) -> Option<Claim> {
 fn against_nothing(difference: &Difference, shown: &report::Difference) -> Option<Vec<Claim>> {
     let default = |value| Claim("default", Some(("value", value)));
     if difference.kind() != Kind::Elements {
-        let is_stored = difference.before() == Some(difference.lone_value()?);
+        let is_stored = match difference.sides() {
+            [Some(stored), None] if stored.as_str() == Some("") => true,
+            [stored, _] => stored == Some(difference.lone_value()?),
+        };
         let value = if is_stored { &shown.before } else { &shown.after };
         return Some(vec![default(toml_of(value.as_ref()?)?)]);
     }

@@ -12,6 +12,8 @@ use crate::words::is_hex;
 const DIGEST_LENGTHS: [usize; 2] = [40, 64];
 /// The length of MD5 in base64.
 const MIN_DIGEST_LENGTH: usize = 24;
+/// How the names end of the texts that may be given as `""` even where they are required.
+const FREE_TEXTS: [&str; 5] = ["description", "filter", "pattern", "prefix", "value"];
 
 pub(super) fn shape(
     resource: &ResourceChange,
@@ -20,11 +22,11 @@ pub(super) fn shape(
 ) -> Option<Shape> {
     let stored = difference.before().unwrap_or(&Value::NULL);
     let is_secret = difference.enclosure.secret_depth.is_some();
-    if (difference.site.is_not_read_back || difference.site.old_block == Contents::Nulls)
+    let is_said_to_be_unread = difference.site.is_not_read_back
         && difference.removed().is_empty()
         && stored.is_blank()
-        && difference.after().is_none_or(|planned| !planned.is_blank())
-    {
+        && difference.after().is_none_or(|planned| !planned.is_blank());
+    if is_said_to_be_unread || difference.site.old_block == Contents::Nulls {
         return Some(Shape::Faint(Reason::NotReadBack));
     }
     let planned = difference.after()?.as_str().filter(|text| !text.is_empty())?;
@@ -45,7 +47,9 @@ pub(super) fn shape(
 
 /// Whether the object that was stored must have had this text.
 fn is_required(resource: &ResourceChange, difference: &Difference) -> bool {
+    let name = difference.path.keys().last().unwrap_or_default();
     difference.before().is_some()
+        && !FREE_TEXTS.iter().any(|ending| name.ends_with(ending))
         && difference.site.old_block == Contents::Other
         && difference.enclosure.document.is_none()
         && is_required_text(&resource.resource_type, difference.path.keys())

@@ -29,6 +29,23 @@ fn a_default_block_equals_none_whichever_fields_a_version_has() {
 }
 
 #[test]
+fn a_block_that_is_switched_off_equals_none_whatever_it_holds() {
+    let block = |name, on| json!({"name": name, "on": on, "size": 7});
+    assert_verdicts(
+        &["path = 'a', is = 'off-block', value = { on = false }"],
+        &[
+            (json!([block("x", false)]), json!([]), Noise),
+            (json!(null), block("x", false), Noise),
+            (json!([block("x", true)]), json!([block("x", true), block("y", false)]), Noise),
+            (json!([]), json!([block("x", true)]), Real),
+            (json!([]), json!([{"name": "x", "on": null}]), Real),
+            (json!([block("x", true)]), json!([block("x", false)]), Real),
+            (json!([block("x", true), block("y", false)]), json!([block("z", false)]), Real),
+        ],
+    );
+}
+
+#[test]
 fn an_unsent_block_proves_nothing_of_a_stored_one() {
     assert_verdicts(
         &["path = 'a', is = 'unsent-block', value = { on = false }"],

@@ -211,6 +211,10 @@ fn a_required_text_that_the_state_lacks_was_not_read_back() {
     };
     assert_eq!(reason_of(&fill("queue_url").entry(&BUILTIN)), Some(Reason::NotReadBack));
     assert_eq!(fill("region").verdict(&BUILTIN), Real);
+    let filter = |pattern| json!({"filter_pattern": pattern});
+    let narrowed =
+        Change::new("aws_cloudwatch_log_subscription_filter", filter(""), filter("ERROR"));
+    assert_eq!(narrowed.verdict(&BUILTIN), Real);
 }
 
 #[test]
@@ -219,7 +223,13 @@ fn a_stored_key_with_an_empty_text_is_unproven_except_in_tags() {
         let (before, after) = (json!({"a": "1", "b": ""}), json!({"a": "1"}));
         Change::new("aws_glue_catalog_table", json!({name: before}), json!({name: after}))
     };
-    assert_eq!(reason_of(&drop_key("parameters").entry(&BUILTIN)), Some(Reason::Empty));
+    let mut entry = drop_key("parameters").entry(&BUILTIN);
+    assert_eq!(reason_of(&entry), Some(Reason::Empty));
+    let settled = configured(&entry.differences.remove(0).settle.unwrap());
+    assert_eq!(drop_key("parameters").verdict(&settled), Noise);
+    let (before, after) =
+        (json!({"parameters": {"a": "1", "b": "x"}}), json!({"parameters": {"a": "1"}}));
+    assert_eq!(Change::new("aws_glue_catalog_table", before, after).verdict(&settled), Real);
     assert_eq!(drop_key("tags").verdict(&BUILTIN), Real);
 }
 
