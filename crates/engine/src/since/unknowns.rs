@@ -13,7 +13,11 @@ use crate::compare::{Subject, is_written};
 use crate::diff::Written;
 use crate::forecast::PlanRecords;
 use crate::judge::Judged;
+use crate::moves::predates;
 use crate::secrets::{RunSecrets, Secrets};
+
+/// The minor version of Terraform 1 from which a plan lists what its changes refer to.
+const REFERENCES_SINCE: u32 = 2;
 
 const NO_SAVED_PLAN: [&str; 2] = [
     "unknown; keep the earlier saved plan beside its JSON to compare the code",
@@ -64,15 +68,13 @@ impl Fed {
 /// Tells the unknowns that the configuration feeds from those that the provider fills in.
 pub(super) struct Feeds<'a> {
     versions: [Version<'a>; 2],
-    /// Whether a `dynamic` block, which plan JSON leaves out, may have an unknown to range over.
-    may_hide_blocks: [bool; 2],
+    /// In each plan, the resource blocks whose unknowns a `dynamic` block may range over.
+    unknown_sources: [FxHashSet<String>; 2],
 }
 
 impl<'a> Feeds<'a> {
     pub(super) fn new(versions: [Version<'a>; 2]) -> Self {
-        let [earlier, later] = versions.map(|version| unknown_references(version.judged));
-        // If the later code has no such block, the earlier had one only over something else.
-        Self { versions, may_hide_blocks: [!earlier.is_subset(&later), !later.is_empty()] }
+        Self { versions, unknown_sources: versions.map(|version| unknown_sources(version.judged)) }
     }
 
     pub(super) fn attributes(&self, pair: Pair<'_>) -> Vec<Fed> {
@@ -103,9 +105,12 @@ impl<'a> Feeds<'a> {
         unknown: &'p [Path],
     ) -> Vec<&'p str> {
         let Version { judged, provenance } = self.versions[side];
-        // The checkout is the later plan's, and says nothing of the earlier one.
+        // Plan JSON leaves out `dynamic` blocks, and a checkout may be of another commit. Only the
+        // saved plan can show that there is none.
         let no_code = Sources::default();
-        let code = if side == 1 || provenance.is_saved() { provenance.code() } else { &no_code };
+        let code = if provenance.is_saved() { provenance.code() } else { &no_code };
+        let block = resource.address.block();
+        let may_hide_blocks = self.unknown_sources[side].iter().any(|source| *source != block);
         let Sides { before, after, .. } = resource.change.values();
         let facts = judged.knowledge.about(&resource.resource_type);
 
@@ -120,14 +125,14 @@ impl<'a> Feeds<'a> {
                 known.notes.mirrors.iter().map(|&(original, _)| (name, original.to_owned())),
             );
             let was_scalar = path.iter().fold(&before, Value::child).scalar_text().is_some();
-            let is_fed = match is_written(judged.plan, code, &resource.address, &after, path) {
+            let written = |code| is_written(judged.plan, code, &resource.address, &after, path);
+            let is_fed = match written(code) {
                 Written::Yes => true,
+                _ if side == 1 && written(provenance.code()) == Written::Yes => true,
                 // On an update, `tags_all` is unknown only if a tag or a default tag is.
                 _ if is_mirror => resource.change.is(Action::Update),
                 Written::Unseen => !is_computed,
-                Written::NoUnlessDynamic => {
-                    self.may_hide_blocks[side] && !is_computed && !was_scalar
-                }
+                Written::NoUnlessDynamic => may_hide_blocks && !is_computed && !was_scalar,
                 Written::No => false,
             };
             if is_fed {
@@ -141,10 +146,11 @@ impl<'a> Feeds<'a> {
     }
 }
 
-/// The attributes that changing objects refer to, and that are unknown.
-fn unknown_references<'a>(judged: &'a Judged<'_>) -> FxHashSet<&'a (String, Path)> {
-    let references = &judged.plan.relevant_attributes;
-    if references.is_empty() {
+/// The resource blocks with an unknown attribute that some changing object refers to.
+fn unknown_sources(judged: &Judged<'_>) -> FxHashSet<String> {
+    let (references, is_silent) =
+        (&judged.plan.relevant_attributes, predates(judged.plan, REFERENCES_SINCE));
+    if references.is_empty() && !is_silent {
         return FxHashSet::default();
     }
     let mut unknown = FxHashMap::<String, FxHashSet<&Step>>::default();
@@ -153,12 +159,15 @@ fn unknown_references<'a>(judged: &'a Judged<'_>) -> FxHashSet<&'a (String, Path
         let attributes = entry.survey.unknown.iter().filter_map(|path| path.first());
         unknown.entry(address.block()).or_default().extend(attributes);
     }
-    let is_unknown = |(address, path): &&(String, Path)| {
-        let attributes = unknown.get(&Address::lenient(address).block());
-        attributes
-            .is_some_and(|attributes| path.first().is_none_or(|first| attributes.contains(first)))
+    if is_silent {
+        return unknown.into_keys().collect();
+    }
+    let if_unknown = |(address, path): &(String, Path)| {
+        let block = Address::lenient(address).block();
+        let attributes = unknown.get(&block)?;
+        path.first().is_none_or(|first| attributes.contains(first)).then_some(block)
     };
-    references.iter().filter(is_unknown).collect()
+    references.iter().filter_map(if_unknown).collect()
 }
 
 /// Fills in the forecasts of `fed`, which is in step with `pairs`.

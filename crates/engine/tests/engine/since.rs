@@ -174,12 +174,15 @@ fn an_unknown_is_the_same_only_if_the_provider_fills_it_in() {
 fn an_unknown_may_be_a_dynamic_block_where_something_unknown_is_referred_to() {
     let source = create("t_y.y", json!({})).with("after_unknown", json!({"id": true}));
     let group = create("t_x", json!({"name": "a"})).with("after_unknown", json!({"rule": true}));
-    let plain = plan_of(&[group, source]);
+    let mut plain = plan_of(&[group, source]);
     let mut dynamic = plain.clone();
     dynamic["relevant_attributes"] = json!([{"resource": "t_y.y", "attribute": ["id"]}]);
     assert!(!compare(&BUILTIN, &plain, &plain).has_news());
     assert!(compare(&BUILTIN, &plain, &dynamic).has_news());
     assert!(compare(&BUILTIN, &dynamic, &plain).has_news());
+
+    plain["terraform_version"] = json!("1.1.9");
+    assert!(compare(&BUILTIN, &plain, &plain).has_news(), "it lists no references");
 }
 
 #[test]
