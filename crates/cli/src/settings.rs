@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use tfsift_engine::report::IdleExpectation;
 use tfsift_engine::{Config, Linter, RunSecrets, Schemas};
 use tfsift_plan::Plan;
 use tfsift_provenance::{Finder, Provenance, Search};
@@ -149,15 +150,13 @@ impl Settings {
             Linters { by_config: HashMap::new(), run_secrets };
     }
 
-    /// Once a run's plans are linted, warns of each `[[expect]]` that did nothing.
-    pub(crate) fn warn_of_idle_expectations(&self) {
+    /// Once a run's plans are linted, each `[[expect]]` that did nothing.
+    pub(crate) fn idle_expectations(&self) -> Vec<IdleExpectation> {
         let linters = self.linters.lock().unwrap_or_else(PoisonError::into_inner);
-        let warnings = linters.by_config.values().flat_map(|linter| linter.idle_expectations());
-        let mut warnings: Vec<_> = warnings.collect();
-        warnings.sort();
-        for warning in &warnings {
-            warn(warning);
-        }
+        let idle = linters.by_config.values().flat_map(|linter| linter.idle_expectations());
+        let mut idle: Vec<_> = idle.collect();
+        idle.sort();
+        idle
     }
 
     fn config_file(&self, folder: &Path) -> Option<PathBuf> {

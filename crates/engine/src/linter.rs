@@ -3,6 +3,7 @@
 use tfsift_rules::{Knowledge, Schemas};
 
 use crate::config::Config;
+use crate::report::IdleExpectation;
 use crate::secrets::RunSecrets;
 
 /// The built-in facts and rules, with the user's configuration. One serves any number of plans.
@@ -23,8 +24,8 @@ impl Linter {
         }
     }
 
-    /// A warning for each `[[expect]]` that has expired, or that no report so far had a use for.
-    pub fn idle_expectations(&self) -> Vec<String> {
+    /// Each `[[expect]]` that has expired, or that no report so far had a use for.
+    pub fn idle_expectations(&self) -> Vec<IdleExpectation> {
         self.config.idle_expectations()
     }
 

@@ -106,8 +106,7 @@ impl Plans {
             .map(|(job, held)| job.against(earlier.as_ref()).in_parallel(held, &progress))
             .collect();
         drop(progress);
-        settings.warn_of_idle_expectations();
-        Ok(self.gather(linted, earlier))
+        Ok(self.gather(linted, earlier, settings))
     }
 
     /// Also writes each plan without its noise. That takes a plan's whole text, so they go in turn.
@@ -116,8 +115,7 @@ impl Plans {
         let jobs = jobs.into_iter();
         let linted =
             jobs.map(|(job, held)| job.against(earlier.as_ref()).in_turn(held, out)).collect();
-        settings.warn_of_idle_expectations();
-        Ok(self.gather(linted, earlier))
+        Ok(self.gather(linted, earlier, settings))
     }
 
     /// Drawn only on a terminal, and only for several files. It would garble a trace.
@@ -133,8 +131,18 @@ impl Plans {
         progress
     }
 
-    fn gather(self, linted: Vec<Vec<Result<Linted>>>, earlier: Option<Earlier>) -> Report {
+    fn gather(
+        self,
+        linted: Vec<Vec<Result<Linted>>>,
+        earlier: Option<Earlier>,
+        settings: &Settings,
+    ) -> Report {
         let mut report = Report::new(Vec::new());
+        report.idle_expectations = settings.idle_expectations();
+        for expectation in &report.idle_expectations {
+            output::warn(&expectation.to_string());
+        }
+        let mut idle_elsewhere = Vec::new();
         let mut failures = self.unlisted;
         let (mut origins, mut warned, mut fruitful) = (Vec::new(), HashSet::new(), Vec::new());
         for (found, documents) in self.found.iter().zip(linted) {
@@ -161,6 +169,7 @@ impl Plans {
                         }
                         report.plans.extend(merged.plans);
                         report.failures.extend(merged.failures);
+                        idle_elsewhere.extend(merged.idle_expectations);
                     }
                     Ok(Linted::PassedOver { warning: Some(warning) }) => output::warn(&warning),
                     Ok(Linted::PassedOver { warning: None }) => {
@@ -179,6 +188,7 @@ impl Plans {
                 message.split_once(&format!("{name}: ")).map_or(&*message, |(_, cause)| cause);
             report.failures.push(Failure::new(name, cause));
         }
+        report.merge_idle_expectations(idle_elsewhere);
         names::tell_apart(&mut report.plans, &origins);
         if let Some(earlier) = earlier.filter(|_| !self.folders.is_empty()) {
             earlier.warn_of_unpaired();

@@ -7,6 +7,7 @@ use std::path::Path;
 use serde_json::{Value as Json, json};
 
 use crate::common::{Run, plan_of, testdata, tfsift, update};
+use crate::project::{each, parsed};
 
 fn run(folder: &Path, args: &str) -> Run {
     Run::of(tfsift(folder).args(args.split(' ')))
@@ -234,4 +235,28 @@ fn a_dynamic_block_that_only_the_earlier_code_may_have_had_is_not_the_same() {
     let done = run(folder.path(), "plan.json --since approved.json --fail-on new --format json");
     assert_eq!((done.code, those(&done.plan(), "same")), (1, vec!["aws_eip.nat"]));
     assert!(done.stdout.contains("keep the earlier saved plan"), "{}", done.stdout);
+}
+
+#[test]
+fn an_idle_expectation_is_in_the_report_unless_a_merged_one_used_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |args: &str| run(folder.path(), args);
+    let config = "[[expect]]\naddress = 't_x.logs'\nreason = 'Agreed.'\n\
+                  [[expect]]\naddress = '*'\nreason = 'Once.'\nuntil = 2001-02-03\n";
+    fs::write(folder.path().join(".tfsift.toml"), config).unwrap();
+    fs::write(folder.path().join("empty.json"), plan_of(&[]).to_string()).unwrap();
+    for format in ["text", "markdown", "html"] {
+        let page = run(&format!("empty.json --format {format}")).stdout;
+        assert!(page.contains("matches no change") && page.contains("2001-02-03"), "{page}");
+    }
+
+    write_plan(folder.path(), "plan.json", 30);
+    run("empty.json --output json=first.json");
+    run("plan.json --output json=second.json");
+    let reasons = |reports: &str| {
+        let report = parsed(&run(&format!("{reports} --format json")));
+        each(&report["idle_expectations"], "/reason").join(" ")
+    };
+    assert_eq!(reasons("first.json"), "Agreed. Once.");
+    assert_eq!(reasons("first.json second.json"), "Once.");
 }

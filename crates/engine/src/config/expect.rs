@@ -11,6 +11,7 @@ use tfsift_plan::Step;
 use tfsift_rules::{OneOrMany, Wildcard};
 
 use super::ignore::{covers_path, matches};
+use crate::report::IdleExpectation;
 
 /// Lets the changes that match all of `address`, `action` and `path` pass.
 #[derive(Deserialize, JsonSchema)]
@@ -115,12 +116,15 @@ impl Expectation {
         is_covered
     }
 
-    /// What to tell the user once the run is over.
-    pub(super) fn complaint(&self) -> Option<String> {
-        match self.expired {
-            Some(day) => Some(format!("expired after {day}; remove it, or move `until`")),
-            None if self.is_met.load(Ordering::Relaxed) => None,
-            None => Some("matches no change; remove it if the change is over".to_owned()),
+    /// What to tell the user once the run is over. `place` is its file and line.
+    pub(super) fn if_idle(&self, place: &str) -> Option<IdleExpectation> {
+        if self.is_met.load(Ordering::Relaxed) {
+            return None;
         }
+        Some(IdleExpectation {
+            place: place.to_owned(),
+            reason: self.reason.clone(),
+            expired: self.expired.map(|day| day.to_string()),
+        })
     }
 }

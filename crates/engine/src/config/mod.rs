@@ -16,6 +16,7 @@ pub(crate) use self::expect::Deed;
 use self::expect::{ExpectSpec, Expectation};
 use self::ignore::{Ignore, IgnoreSpec};
 use crate::lint::RuleName;
+use crate::report::IdleExpectation;
 use crate::verdict::Severity;
 
 /// Facts, rule severities, ignores and expected changes for tfsift.
@@ -129,13 +130,10 @@ impl Config {
         Some(&covering.first()?.first()?.reason)
     }
 
-    /// The `[[expect]]` entries that have expired or have matched nothing so far, each with its place.
-    pub(crate) fn idle_expectations(&self) -> Vec<String> {
+    /// The `[[expect]]` entries that have expired or have matched nothing so far.
+    pub(crate) fn idle_expectations(&self) -> Vec<IdleExpectation> {
         let entries = self.expectations.iter().zip(&self.expected_at);
-        let complaints = entries.filter_map(|(entry, place)| {
-            Some(format!("{place}: this [[expect]] {}", entry.get_ref().complaint()?))
-        });
-        complaints.collect()
+        entries.filter_map(|(entry, place)| entry.get_ref().if_idle(place)).collect()
     }
 
     pub(crate) fn ignores(

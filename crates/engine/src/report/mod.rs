@@ -7,6 +7,7 @@ mod access;
 mod baseline;
 mod difference;
 mod effect;
+mod expectation;
 mod finding;
 mod object;
 mod recollection;
@@ -19,6 +20,7 @@ use tfsift_plan::{Action, Address, Reason};
 
 pub use self::access::{Access, AccessChange, AccessKind, UnreadAccess, UnreadReason};
 pub use self::difference::{Difference, Evidence, Line, element_step};
+pub use self::expectation::IdleExpectation;
 pub use self::finding::{Finding, Location, Related};
 pub use self::object::Object;
 pub use self::since::{Departure, Earlier, Since};
@@ -40,12 +42,20 @@ pub struct Report {
     /// Inputs that could not be read. With any of them, the report is incomplete.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub failures: Vec<Failure>,
+    /// The `[[expect]]` entries that have expired or match no change.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub idle_expectations: Vec<IdleExpectation>,
 }
 
 impl Report {
     /// A report in today's format.
     pub fn new(plans: Vec<PlanReport>) -> Self {
-        Self { format_version: "1".to_owned(), plans, failures: Vec::new() }
+        Self {
+            format_version: "1".to_owned(),
+            plans,
+            failures: Vec::new(),
+            idle_expectations: Vec::new(),
+        }
     }
 
     /// Every finding, with the plan that it is about.

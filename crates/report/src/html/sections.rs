@@ -73,6 +73,9 @@ impl Sections {
         let mut cards = Cards::new(&review.labels, report.plans.len() + report.failures.len() > 1);
         let mut all: Vec<_> =
             report.failures.iter().map(|unread| (Part::Problems, failure(unread))).collect();
+        all.extend(report.idle_expectations.iter().map(|expectation| {
+            (Part::Problems, html! { li.notice { (prose(&format!("{expectation}."))) } })
+        }));
         all.extend(review.common.iter().map(|edit| (Part::Real, cards.common_edit(edit))));
         let mut access = Vec::new();
         for (position, (plan, outline)) in report.plans.iter().zip(&review.outlines).enumerate() {

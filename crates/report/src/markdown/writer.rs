@@ -11,7 +11,7 @@ use super::escape::{block, cell, code, prose};
 use super::finding::{FindingWriter, badge};
 use super::item::{Detail, Item, Part};
 use crate::census::Census;
-use crate::outline::{Comparison, Outline, Review, Section, Story};
+use crate::outline::{Outline, Review, Section, Story};
 use crate::rows::{Role, Row, common_edit_rows, diff_rows, shared_edit_rows};
 use crate::summary::Summary;
 use crate::value_rows::{Extent, value_rows};
@@ -28,6 +28,9 @@ const MAX_DEPTH: usize = 5;
 pub(super) fn items(report: &Report, review: &Review<'_>) -> Vec<Item> {
     let is_one_of_many = report.plans.len() + report.failures.len() > 1;
     let mut items: Vec<_> = report.failures.iter().map(failure).collect();
+    items.extend(
+        report.idle_expectations.iter().map(|expectation| problem(&format!("{expectation}."))),
+    );
     let mut writer = Writer::default();
     for edit in &review.common {
         let rows = common_edit_rows(edit, &review.labels, WIDTH);
@@ -53,6 +56,10 @@ fn failure(Failure { path, message, .. }: &Failure) -> Item {
             prose(&detail.cut(message))
         )
     })
+}
+
+fn problem(text: &str) -> Item {
+    Item::new(Part::Problems, |detail| format!("- 🟡 {}\n", prose(&detail.cut(text))))
 }
 
 fn table_row(plan: &PlanReport, label: &str) -> Item {
@@ -88,11 +95,8 @@ impl<'r> Writer<'r> {
     fn plan(&mut self, outline: &Outline<'r>) -> Vec<Item> {
         let mut items: Vec<_> =
             outline.general.iter().map(|finding| self.general(finding)).collect();
-        let Comparison { problem, gone } = &outline.comparison;
-        items.extend(problem.map(|problem| {
-            Item::new(Part::Problems, |detail| format!("- 🟡 {}\n", prose(&detail.cut(problem))))
-        }));
-        items.extend(gone.iter().map(|address| {
+        items.extend(outline.comparison.problem.map(problem));
+        items.extend(outline.comparison.gone.iter().map(|address| {
             Item::new(Part::Gone, |detail| format!("- {}\n", code(&detail.cut(address))))
         }));
         for tree in outline.trees() {

@@ -13,7 +13,7 @@ use tfsift_engine::report::{DoubtReason, PlanReport, Report};
 
 pub(crate) use self::explain::explain;
 use self::finding::FindingWriter;
-use self::page::{BOLD, DIM, INDENT, MARGIN, PLAIN, Page, RED, operation_style};
+use self::page::{BOLD, DIM, INDENT, MARGIN, PLAIN, Page, RED, YELLOW, operation_style};
 use crate::Options;
 use crate::census::Census;
 use crate::outline::{
@@ -61,6 +61,9 @@ pub(crate) fn write(report: &Report, options: &Options, out: &mut dyn Write) -> 
             RED,
             &format!("{} could not be read: {}", failure.path, failure.message),
         )?;
+    }
+    for expectation in &report.idle_expectations {
+        writer.page.prose(0, YELLOW, &format!("{expectation}."))?;
     }
     let summary = Summary::of(&report.plans);
     // After a failure that left nothing to count, any count would read as good news.
