@@ -33,6 +33,10 @@ impl Records for State<'_> {
         None
     }
 
+    fn last_provider(&self, _address: &str) -> Option<&str> {
+        None
+    }
+
     fn is_saved(&self, _module_key: &str) -> bool {
         true
     }

@@ -87,8 +87,17 @@ impl<'a> Provenance<'a> {
     ///
     /// They lack the marks that come from the provider's schema.
     pub fn last_applied(&self, address: &str) -> Option<Value> {
+        self.last_apply()?.object(address)
+    }
+
+    /// The provider configuration that the object had then: `provider["example.com/a/aws"].east`.
+    pub fn last_provider(&self, address: &str) -> Option<&str> {
+        self.last_apply()?.provider(address)
+    }
+
+    fn last_apply(&self) -> Option<&LastApply> {
         let saved = self.saved()?;
-        saved.last_apply.get_or_init(|| saved.found.plan.last_apply()).object(address)
+        Some(saved.last_apply.get_or_init(|| saved.found.plan.last_apply()))
     }
 
     /// The file that `file(path)` reads.

@@ -15,6 +15,9 @@ pub trait Records {
     /// Its values at the last apply. The refreshed state has no data source that is deferred.
     fn last_applied(&self, address: &str) -> Option<plan::Value>;
 
+    /// The provider configuration that it had then: `module.a.provider["example.com/a/aws"].east`.
+    fn last_provider(&self, address: &str) -> Option<&str>;
+
     /// Whether the code of the module with this key is that in the saved plan.
     fn is_saved(&self, module_key: &str) -> bool;
 

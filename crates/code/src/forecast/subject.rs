@@ -73,6 +73,22 @@ impl Subject for Planned<'_, '_> {
         peers.collect()
     }
 
+    fn has_moved_provider(&self) -> bool {
+        let run = self.run;
+        let Some(last) = run.shared.records.last_provider(self.change.address.as_str()) else {
+            return false;
+        };
+        let Some((module, name)) = run.configuration(self.id) else { return true };
+        // `aws.east` in `module.a` is `module.a.provider["example.com/a/aws"].east` in a state.
+        let alias = name.find('.').map_or("", |dot| &name[dot..]);
+        let start = format!("{}provider[", run.inventory().prefix(module));
+        !last.starts_with(&start) || !last.ends_with(&format!("]{alias}"))
+    }
+
+    fn drift(&self) -> &[ResourceChange] {
+        &self.run.shared.plan.resource_drift
+    }
+
     fn once_per_provider(&self, name: &'static str, work: &dyn Fn() -> Value) -> Value {
         let Some((module, provider)) = self.run.configuration(self.id) else { return work() };
         self.run.memory().answer(Question::ProviderSetting(module, provider, name), work)

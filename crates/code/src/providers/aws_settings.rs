@@ -2,15 +2,26 @@
 
 use std::collections::BTreeSet;
 
-use super::Subject;
 use super::arguments::{blocks, member};
-use super::settings::{as_before, filled_in, reads, reported, resources, setting, text, unanimous};
+use super::settings::{
+    as_before, filled_in, lookups, reads, reported, setting, text, unanimous, witnesses,
+};
+use super::{Peer, Subject};
 use crate::value::Value;
 
 /// The positions of the fields in `arn:partition:service:region:account:resource`.
 const PARTITION: usize = 1;
 const REGION: usize = 3;
 const ACCOUNT: usize = 4;
+
+/// The provider's arguments that say whose credentials it has.
+const CREDENTIALS: [&str; 5] = [
+    "access_key",
+    "profile",
+    "shared_config_files",
+    "shared_credentials_file",
+    "shared_credentials_files",
+];
 
 /// The subject's own region, which it may set since version 6, or else the provider's.
 pub(super) fn region(subject: &dyn Subject) -> Option<Value> {
@@ -33,9 +44,12 @@ fn shown_region(subject: &dyn Subject) -> Option<String> {
         .or_else(|| filled_in(subject, "region"))
         .or_else(|| {
             // An object that has no region of its own is only found in the provider's.
-            let resources = resources(subject);
-            let bound = resources.iter().filter(|object| object.planned.get("region").is_none());
-            unanimous(bound.filter_map(|object| field(text(object.refreshed, "arn")?, REGION)))
+            let regions = |mut objects: Vec<Peer<'_>>| -> Vec<String> {
+                objects.retain(|object| object.planned.get("region").is_none());
+                in_arns(&objects, REGION).into_iter().map(str::to_owned).collect()
+            };
+            let [old] = <[String; 1]>::try_from(regions(witnesses(subject))).ok()?;
+            regions(lookups(subject, "arn")).iter().all(|found| *found == old).then_some(old)
         })
 }
 
@@ -87,10 +101,32 @@ pub(super) fn account(subject: &dyn Subject) -> Option<Value> {
     {
         return Some(only.clone().marked(allowed.is_sensitive()));
     }
+    // The apply will have other credentials than those that the plan was made with.
+    if CREDENTIALS.iter().any(|name| !subject.provider_argument(name).is_known()) {
+        return None;
+    }
     let caller = subject.once_per_provider("caller", &|| {
         reported(subject, "aws_caller_identity", "account_id").map_or_else(Value::null, Value::from)
     });
-    if caller.is_null() { account_of_objects(subject) } else { Some(caller) }
+    if !caller.is_null() {
+        return Some(caller);
+    }
+    account_of_objects(subject).filter(|account| !is_contradicted(subject, account))
+}
+
+/// Whether the provider's block rules `account` out, or all that the plan looked up lies elsewhere.
+fn is_contradicted(subject: &dyn Subject, account: &Value) -> bool {
+    // `None` for a list that is empty or not known.
+    let is_among = |list: Value| {
+        let accounts = list.as_elements().filter(|accounts| !accounts.is_empty())?;
+        Some(accounts.iter().any(|one| one.as_str() == account.as_str()))
+    };
+    let looked_up = subject.once_per_provider("looked-up accounts", &|| {
+        Value::tuple(in_arns(&lookups(subject, "arn"), ACCOUNT).into_iter().map(Value::from))
+    });
+    is_among(looked_up) == Some(false)
+        || is_among(subject.provider_argument("allowed_account_ids")) == Some(false)
+        || is_among(subject.provider_argument("forbidden_account_ids")) == Some(true)
 }
 
 /// The account in which the provider's credentials found the objects of the last apply.
@@ -108,11 +144,12 @@ fn account_of_objects(subject: &dyn Subject) -> Option<Value> {
 /// The distinct texts at one position in the ARNs of the refreshed resources.
 fn shown_in_arns(subject: &dyn Subject, name: &'static str, position: usize) -> Value {
     subject.once_per_provider(name, &|| {
-        let resources = resources(subject);
-        let arns = resources.iter().filter_map(|resource| text(resource.refreshed, "arn"));
-        let texts: BTreeSet<_> = arns.filter_map(|arn| field(arn, position)).collect();
-        Value::tuple(texts.into_iter().map(Value::from))
+        Value::tuple(in_arns(&witnesses(subject), position).into_iter().map(Value::from))
     })
+}
+
+fn in_arns<'a>(objects: &[Peer<'a>], position: usize) -> BTreeSet<&'a str> {
+    objects.iter().filter_map(|object| field(text(object.refreshed, "arn")?, position)).collect()
 }
 
 fn field(arn: &str, position: usize) -> Option<&str> {

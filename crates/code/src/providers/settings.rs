@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use tfsift_plan::{self as plan, Address, Mode};
+use tfsift_plan::{self as plan, Action, Address, Mode, ResourceChange, Sides};
 
 use super::{Peer, Subject};
 use crate::value::{Hole, Value};
@@ -41,8 +41,32 @@ pub(super) fn text<'a>(object: &'a plan::Value, name: &str) -> Option<&'a str> {
     attribute.as_str().filter(|text| !text.is_empty() && !object.sensitive)
 }
 
-pub(super) fn resources(subject: &dyn Subject) -> Vec<Peer<'_>> {
+/// The resources whose old values show where the provider works.
+///
+/// There are none if the refresh lost an object, or found one under another ARN. That is how other
+/// credentials look, and what it still found may be open to every account.
+pub(super) fn witnesses(subject: &dyn Subject) -> Vec<Peer<'_>> {
+    let is_astray = |drift: &ResourceChange| {
+        let Sides { before, after, .. } = drift.change.values();
+        let old_arn = text(&before, "arn");
+        drift.change.is(Action::Delete) || (old_arn.is_some() && old_arn != text(&after, "arn"))
+    };
+    let has_lost_its_way = subject.once_per_provider("astray", &|| {
+        let mut drift = subject.drift().iter();
+        drift.any(|drift| drift.provider == subject.change().provider && is_astray(drift)).into()
+    });
+    if has_lost_its_way.as_bool() == Some(false) { resources(subject) } else { Vec::new() }
+}
+
+fn resources(subject: &dyn Subject) -> Vec<Peer<'_>> {
     subject.peers(&|address| address.mode() == Mode::Managed)
+}
+
+/// The data sources that the plan has read, and that found their attribute `name` by themselves.
+pub(super) fn lookups<'a>(subject: &'a dyn Subject, name: &str) -> Vec<Peer<'a>> {
+    let mut reads = subject.peers(&|address| address.mode() == Mode::Data);
+    reads.retain(|read| !read.sets(name));
+    reads
 }
 
 /// The data sources of one type that were read while the plan was made.
@@ -64,13 +88,14 @@ pub(super) fn filled_in(subject: &dyn Subject, name: &str) -> Option<String> {
     unanimous(unset.filter_map(|resource| text(resource.planned, name)))
 }
 
-/// What a read last reported as `name`, if the provider still reaches an object of that apply.
+/// What a read last reported as `name`, if it has the same provider and that still reaches an object
+/// of the last apply.
 pub(super) fn as_before(subject: &dyn Subject, name: &str) -> Option<Value> {
-    if subject.change().address.mode() != Mode::Data {
+    if subject.change().address.mode() != Mode::Data || subject.has_moved_provider() {
         return None;
     }
     let is_reached = subject.once_per_provider("an old object", &|| {
-        resources(subject).iter().any(|resource| !resource.refreshed.is_null()).into()
+        witnesses(subject).iter().any(|resource| !resource.refreshed.is_null()).into()
     });
     let old = text(&subject.sides().before, name)?;
     is_reached.as_bool()?.then(|| old.into())
@@ -79,11 +104,16 @@ pub(super) fn as_before(subject: &dyn Subject, name: &str) -> Option<Value> {
 pub(super) fn azure_subscription(subject: &dyn Subject) -> Option<Value> {
     setting(subject, "subscription_id", &|| {
         reported(subject, "azurerm_client_config", "subscription_id").or_else(|| {
-            let resources = resources(subject);
-            let ids = resources.iter().filter_map(|resource| text(resource.refreshed, "id"));
-            unanimous(ids.filter_map(|id| id.strip_prefix("/subscriptions/")?.split('/').next()))
+            // A resource is read in the subscription that its ID names, and a lookup in the provider's.
+            let (resources, lookups) = (witnesses(subject), lookups(subject, "id"));
+            let old = unanimous(resources.iter().filter_map(subscription_of))?;
+            lookups.iter().filter_map(subscription_of).all(|found| found == old).then_some(old)
         })
     })
+}
+
+fn subscription_of<'a>(object: &Peer<'a>) -> Option<&'a str> {
+    text(object.refreshed, "id")?.strip_prefix("/subscriptions/")?.split('/').next()
 }
 
 pub(super) fn azure_tenant(subject: &dyn Subject) -> Option<Value> {

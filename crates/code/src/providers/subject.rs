@@ -27,6 +27,12 @@ pub(crate) trait Subject {
     /// The `wanted` objects under the same provider configuration, without deferred reads.
     fn peers(&self, wanted: &dyn Fn(&Address) -> bool) -> Vec<Peer<'_>>;
 
+    /// Whether the last apply had it under another provider configuration.
+    fn has_moved_provider(&self) -> bool;
+
+    /// What the refresh found changed or gone, under any provider.
+    fn drift(&self) -> &[ResourceChange];
+
     /// The result of `work`, which is done once for each provider configuration and `name`.
     fn once_per_provider(&self, name: &'static str, work: &dyn Fn() -> Value) -> Value;
 

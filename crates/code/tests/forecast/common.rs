@@ -20,6 +20,8 @@ pub(crate) struct Checkout {
     timestamp: Option<String>,
     /// The keys of the modules whose code counts as not saved.
     pub(crate) unsaved: Vec<&'static str>,
+    /// The provider configuration of every object at the last apply.
+    pub(crate) last_provider: Option<&'static str>,
 }
 
 impl Checkout {
@@ -36,7 +38,13 @@ impl Checkout {
             modules.extend(module["child_modules"].as_array().into_iter().flatten());
         }
         let timestamp = plan["timestamp"].as_str().map(str::to_owned);
-        Self { folder: folder.to_owned(), objects, timestamp, unsaved: Vec::new() }
+        Self {
+            folder: folder.to_owned(),
+            objects,
+            timestamp,
+            unsaved: Vec::new(),
+            last_provider: None,
+        }
     }
 }
 
@@ -51,6 +59,10 @@ impl Records for Checkout {
 
     fn last_applied(&self, _: &str) -> Option<plan::Value> {
         None
+    }
+
+    fn last_provider(&self, _: &str) -> Option<&str> {
+        self.last_provider
     }
 
     fn is_saved(&self, module_key: &str) -> bool {

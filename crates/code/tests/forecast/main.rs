@@ -10,4 +10,5 @@ mod language;
 mod limits;
 mod objects;
 mod schemas;
+mod settings;
 mod trust;

@@ -25,6 +25,10 @@ impl Records for PlanRecords<'_> {
         self.provenance.last_applied(address)
     }
 
+    fn last_provider(&self, address: &str) -> Option<&str> {
+        self.provenance.last_provider(address)
+    }
+
     fn is_saved(&self, _module_key: &str) -> bool {
         self.provenance.is_saved()
     }

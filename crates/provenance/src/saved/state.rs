@@ -18,6 +18,8 @@ struct Resource {
     mode: String,
     r#type: String,
     name: String,
+    #[serde(default)]
+    provider: String,
     instances: Vec<Instance>,
 }
 
@@ -30,26 +32,30 @@ struct Instance {
     sensitive_attributes: Option<Box<RawValue>>,
 }
 
-/// The current objects, by address, each parsed when it is asked for.
+/// The current objects and their providers, by address. Each is parsed when it is asked for.
 #[derive(Default)]
-pub(crate) struct LastApply(HashMap<String, Instance>);
+pub(crate) struct LastApply(HashMap<String, (Instance, String)>);
 
 impl LastApply {
     pub(super) fn parse(json: &[u8]) -> Option<Self> {
         let state: State = serde_json::from_slice(json).ok()?;
         let mut objects = HashMap::new();
-        for Resource { module, mode, r#type, name, instances } in state.resources {
+        for Resource { module, mode, r#type, name, provider, instances } in state.resources {
             let parts = [module, (mode != "managed").then_some(mode), Some(r#type), Some(name)];
             let block = parts.into_iter().flatten().collect::<Vec<_>>().join(".");
             for instance in instances.into_iter().filter(|instance| instance.deposed.is_none()) {
-                objects.insert(format!("{block}{}", instance.key()?), instance);
+                objects.insert(format!("{block}{}", instance.key()?), (instance, provider.clone()));
             }
         }
         Some(Self(objects))
     }
 
+    pub(crate) fn provider(&self, address: &str) -> Option<&str> {
+        self.0.get(address).map(|(_, provider)| provider.as_str())
+    }
+
     pub(crate) fn object(&self, address: &str) -> Option<Value> {
-        let instance = self.0.get(address)?;
+        let (instance, _) = self.0.get(address)?;
         let Data::Map(mut attributes) = parse(Some(&instance.attributes))?.data else {
             return None;
         };
