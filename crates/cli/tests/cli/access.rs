@@ -59,7 +59,9 @@ fn every_name_in_a_row_is_in_terraform_s_own_text() {
             let cells = ["who", "what", "on"].iter().flat_map(|cell| row[cell].as_array().unwrap());
             // `role/app`, `tcp/443` and `all but a, b` are put together from parts.
             let parts = cells.flat_map(|cell| cell.as_str().unwrap().split(['/', ',', ' ']));
-            for part in parts.filter(|part| !["(hidden)", "*", "all", "but"].contains(part)) {
+            for part in
+                parts.filter(|part| !["(hidden)", "(unchanged)", "*", "all", "but"].contains(part))
+            {
                 assert!(printed.contains(part), "{name}: {part}");
                 checked += 1;
             }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tfsift_rules::access::{CONFINING_KEYS, CONFINING_OPERATORS, Kind};
 
-use super::term::{Term, Word, distinct, is_subset, is_vast_range};
+use super::term::{Term, Word, distinct, holds, is_subset, is_vast_range};
 
 #[derive(Clone, Default)]
 pub(crate) struct Grant {
@@ -56,6 +56,16 @@ impl Grant {
                     && !self.conditions.iter().any(Condition::confines)
             }
         }
+    }
+
+    /// Whether `other` has each hidden value of its conditions, in a test of the same key.
+    pub(super) fn hidden_conditions_are_in(&self, other: &Self) -> bool {
+        self.conditions.iter().all(|condition| {
+            let mut hidden = condition.values.iter().filter(|value| value.is_hidden());
+            let found =
+                other.conditions.binary_search_by(|held| held.test().cmp(&condition.test()));
+            hidden.all(|value| found.is_ok_and(|at| holds(&other.conditions[at].values, value)))
+        })
     }
 
     /// Whether each of its conditions has a counterpart in `other` for which `test` holds.

@@ -15,6 +15,7 @@ mod read;
 mod sides;
 mod successors;
 mod term;
+mod unchanged;
 
 use std::collections::BTreeSet;
 
@@ -22,6 +23,7 @@ pub(crate) use self::grant::Grant;
 use self::inventory::Inventory;
 use self::pool::{Match, Pool, Split};
 pub(crate) use self::term::{HOLE, Term, Word};
+use self::unchanged::Counterparts;
 use crate::judge::Judged;
 use crate::report::{AccessChange, UnreadAccess};
 
@@ -31,6 +33,8 @@ pub(crate) struct Row {
     pub(crate) widens: bool,
     pub(crate) is_public: bool,
     pub(crate) is_unproven: bool,
+    /// Whether its words that are [`Word::Hidden`] are the same before and after.
+    pub(crate) hides_no_change: bool,
 }
 
 /// `is_secret_document` says of a JSON text whether its parts would give a secret away.
@@ -74,6 +78,7 @@ fn rows_of(
     if grants.is_empty() {
         return Vec::new();
     }
+    let counterparts = Counterparts::new(other_side);
     let (opposites, other_side) = (Pool::new(opposites), Pool::new(other_side));
     let mut rows = Vec::new();
     for grant in grants {
@@ -93,6 +98,7 @@ fn rows_of(
                 widens,
                 is_public: widens && grant.concerns_the_public(),
                 is_unproven: opposites.split(&grant, Match::Possible).rest.is_empty(),
+                hides_no_change: counterparts.have_hidden_parts_of(&grant),
                 grant,
             }));
         }

@@ -14,6 +14,8 @@ use crate::access::{self, HOLE, Row, Term, Word};
 use crate::judge::Judged;
 use crate::report::{Access, AccessKind, Placeholder};
 
+const UNCHANGED: &str = "(unchanged)";
+
 impl Redactor<'_> {
     pub(super) fn access(self, judged: &Judged<'_>) -> ShownAccess {
         let (rows, unread) = access::changes(judged, &|text| is_cut_up(self.secrets, text));
@@ -36,8 +38,10 @@ impl Redactor<'_> {
 
     fn access_row(self, row: &Row, judged: &Judged<'_>) -> ShownAccessRow {
         let grant = &row.grant;
-        let [who, what, on] = grant.terms.each_ref().map(|terms| self.terms(terms.iter()));
-        let conditions = self.terms(grant.conditions.iter().map(|condition| &condition.whole));
+        let hidden = if row.hides_no_change { UNCHANGED } else { Placeholder::Hidden.as_str() };
+        let [who, what, on] = grant.terms.each_ref().map(|terms| self.terms(terms.iter(), hidden));
+        let conditions =
+            self.terms(grant.conditions.iter().map(|condition| &condition.whole), hidden);
         let is_network = matches!(grant.kind, Kind::Inbound | Kind::Outbound);
         let reported = Access {
             address: self.address(judged.resources[grant.resource].subject.name()),
@@ -50,7 +54,7 @@ impl Redactor<'_> {
             on,
             condition: if conditions.is_empty() { None } else { Some(conditions.join(" and ")) },
             deny: grant.is_deny,
-            name: grant.name.as_ref().map(|name| self.term(name)),
+            name: grant.name.as_ref().map(|name| self.term(name, hidden)),
             unproven: row.is_unproven,
             forecast: grant.is_forecast,
         };
@@ -59,19 +63,20 @@ impl Redactor<'_> {
     }
 
     /// Each text once, so that placeholders do not count the secrets.
-    fn terms<'t>(self, terms: impl Iterator<Item = &'t Term>) -> Vec<String> {
-        let mut texts: Vec<_> = terms.map(|term| self.term(term)).collect();
+    fn terms<'t>(self, terms: impl Iterator<Item = &'t Term>, hidden: &str) -> Vec<String> {
+        let mut texts: Vec<_> = terms.map(|term| self.term(term, hidden)).collect();
         texts.retain(|text| !text.is_empty());
         texts.sort();
         texts.dedup();
         texts
     }
 
-    fn term(self, term: &Term) -> String {
+    /// `hidden` stands for what Terraform leaves out.
+    fn term(self, term: &Term, hidden: &str) -> String {
         let word = |word: &Word| match word {
             Word::Text(text) => with_brackets(&self.text(text)),
             Word::Secret => Placeholder::Sensitive.as_str().to_owned(),
-            Word::Hidden => Placeholder::Hidden.as_str().to_owned(),
+            Word::Hidden => hidden.to_owned(),
         };
         term.words.iter().map(word).collect()
     }

@@ -220,8 +220,18 @@ fn what_terraform_leaves_out_of_an_update_stays_out() {
     };
     let change = Change::new("aws_iam_role_policy", side(vec!["s3:A"]), side(vec!["s3:A", "s3:B"]));
     let report = report(&[change]);
-    assert_eq!(rows_of(&report), ["+role/app | s3:B | (hidden) if (hidden)!"]);
+    assert_eq!(rows_of(&report), ["+role/app | s3:B | (unchanged) if (unchanged)!"]);
     assert_eq!(report.access[0].name.as_deref(), Some("Write"));
+}
+
+#[test]
+fn what_moves_between_statements_is_not_called_unchanged() {
+    let statement = |sid, action, on| with(allow(action, on), "Sid", json!(sid));
+    // By position only the names differ, so Terraform may print nothing else.
+    let old = [statement("Read", "s3:A", "one/*"), statement("Write", "s3:B", "two/*")];
+    let new = [statement("Write", "s3:C", "one/*"), statement("Read", "s3:B", "two/*")];
+    let change = Change::new("aws_iam_role_policy", of_role("app", &old), of_role("app", &new));
+    assert_eq!(rows(&[change]), ["+role/app | s3:C | (hidden)!", "-role/app | s3:A | (hidden)"]);
 }
 
 #[test]
