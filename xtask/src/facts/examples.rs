@@ -161,7 +161,9 @@ fn default(keys: &Json) -> Vec<Example> {
         return vec![Example { siblings, ..three([Json::Null, json!("a"), json!("b")]) }];
     }
     let value = &keys["value"];
-    let mut examples = vec![three([Json::Null, value.clone(), altered(value)])];
+    let from = |unset| three([unset, value.clone(), altered(value)]);
+    let from_missing = Example { siblings: json!({"other": "same"}), ..from(json!(MISSING)) };
+    let mut examples = vec![from(Json::Null), from_missing];
     if value.is_object() {
         examples.push(three([json!([]), json!([value]), json!([altered(value)])]));
     }
