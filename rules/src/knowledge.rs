@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use tfsift_plan::Value;
 
 use crate::cursor::Cursor;
+use crate::data;
 use crate::language::{Citation, Claim, Rank, Side, UserFact};
 use crate::meaning::{Known, Traits};
 use crate::store::{Index, SchemaRow, Schemas, builtin};
@@ -27,6 +28,8 @@ pub struct TypeFacts {
     index: Index,
     has_schema: bool,
     has_secrets: bool,
+    /// Whether it is built on the plugin framework, unless a schema says otherwise.
+    is_presumed_framework: bool,
 }
 
 impl Knowledge {
@@ -66,14 +69,16 @@ impl Knowledge {
             schema.add_to(&mut index, |code| given.is_none() || matches!(code, 's' | 'x'));
         }
         let has_secrets = index.leads_to_secret;
-        TypeFacts { index, has_schema: given.is_some() || builtin.is_some(), has_secrets }
+        let has_schema = given.is_some() || builtin.is_some();
+        let is_presumed_framework = has_schema || data::adds_on_framework(resource_type);
+        TypeFacts { index, has_schema, has_secrets, is_presumed_framework }
     }
 }
 
 impl TypeFacts {
     /// A cursor at the top of the resource.
     pub fn cursor(&self) -> Cursor<'_> {
-        Cursor::new(&self.index, self.has_schema && self.legacy_sdk().is_none())
+        Cursor::new(&self.index, self.is_presumed_framework && self.legacy_sdk().is_none())
     }
 
     /// Whether a schema lists what is computed, so that its silence means something.

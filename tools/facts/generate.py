@@ -56,7 +56,12 @@ def build(schemas: Path | None, cache: Path) -> dict[str, str]:
 
 
 def _schema_table(source: str, types: Mapping[str, table.Resource]) -> str:
-    return table.render([source], (table.schema_row(*item) for item in types.items()))
+    text = table.render([source], (table.schema_row(*item) for item in types.items()))
+    # A provider that is this far into the move writes its new types on the framework.
+    on_framework = sum(resource.flags == "-" for resource in types.values())
+    if on_framework * 10 > len(types):
+        return text.replace("\n", "\n# unlisted: framework\n", 1)
+    return text
 
 
 def stale(tables: Mapping[str, str], folder: Path) -> list[str]:

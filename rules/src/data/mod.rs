@@ -80,6 +80,13 @@ pub(crate) fn schema_for(resource_type: &str) -> Option<Table> {
     tables.map(|(_, table)| *table).find(|table| table.rows(resource_type).next().is_some())
 }
 
+/// Whether the provider of `resource_type` builds its new types on the plugin framework.
+pub(crate) fn adds_on_framework(resource_type: &str) -> bool {
+    let mut tables =
+        SCHEMAS.iter().filter(|(prefixes, _)| prefixes.contains(&prefix(resource_type)));
+    tables.any(|(_, table)| table.comment("unlisted") == Some("framework"))
+}
+
 /// A table per provider, of facts derived from its source or its API's models, as rows of
 /// `PATH<TAB>IS<TAB>VALUE<TAB>BASIS<TAB>PLACE`.
 pub fn derived() -> impl Iterator<Item = Table> {

@@ -258,3 +258,14 @@ fn a_builtin_fact_without_a_source_only_raises_a_doubt() {
     let entry = ttl(1).entry(&configured(users));
     assert_eq!((entry.verdict, &entry.differences[0].fact.as_ref().unwrap().id), (Noise, &None));
 }
+
+#[test]
+fn a_type_newer_than_the_schema_is_not_taken_to_be_on_the_legacy_sdk() {
+    let emptied = |resource_type| {
+        let change = Change::new(resource_type, json!({"hosts": null}), json!({"hosts": []}));
+        change.verdict(&BUILTIN)
+    };
+    assert_eq!(emptied("aws_not_released_yet"), Unproven);
+    // That provider still writes its types on the legacy SDK.
+    assert_eq!(emptied("azurerm_not_released_yet"), Noise);
+}
