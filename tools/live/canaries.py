@@ -76,6 +76,12 @@ def canaries(lab: Workspace) -> None:
     expect_no_more_than_terraform(lab, shown="cnryoutputnewq", hidden=hidden)
 
 
+def canaries_in_a_deferred_read(lab: Workspace) -> None:
+    lab.write("main.tf", with_canaries("new", "builtin", "deferred_read"))
+    hidden = ["cnryreadmarkednewq", "cnryreadhashednewq", "cnryreadlaternewq"]
+    expect_no_more_than_terraform(lab, shown="cnryreadplainnewq", hidden=hidden)
+
+
 def canaries_that_come_and_go(lab: Workspace) -> None:
     """The values of objects that are created, destroyed and forgotten."""
     lab.write("main.tf", with_canaries("old", "comings_and_goings", "forgotten"))

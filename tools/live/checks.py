@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from canaries import aws_canaries, canaries, canaries_that_come_and_go
+from canaries import aws_canaries, canaries, canaries_in_a_deferred_read, canaries_that_come_and_go
 from cloud import SCENARIOS
 from cloud_init import cloud_init
 from computed import aws_computed
@@ -284,6 +284,7 @@ BUILTIN_CHECKS: list[Check] = [
     generated_fixes,
     generated_forecasts,
     canaries,
+    canaries_in_a_deferred_read,
     canaries_that_come_and_go,
     workflows,
 ]
