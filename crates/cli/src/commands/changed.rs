@@ -114,6 +114,9 @@ pub(super) fn run(mut args: ChangedArgs) -> Result<Outcome> {
             }
         }
     }
+    // An entry that matches nothing here may be about a root module that was not touched.
+    report.idle_expectations = settings.idle_expectations();
+    report.idle_expectations.retain(|expectation| expectation.expired.is_some());
     // With no plan, a report would read as "no changes".
     if report.plans.is_empty() && report.failures.is_empty() {
         return Ok(Outcome::Passed);
