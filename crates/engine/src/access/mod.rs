@@ -27,6 +27,7 @@ use self::unchanged::Counterparts;
 use crate::judge::Judged;
 use crate::report::{AccessChange, UnreadAccess};
 
+#[expect(clippy::struct_excessive_bools, reason = "each answers a question of its own")]
 pub(crate) struct Row {
     pub(crate) grant: Grant,
     pub(crate) change: AccessChange,
