@@ -12,7 +12,7 @@ use tfsift_source::{Folders, Sources};
 
 use crate::args::{AnalysisArgs, SavedPlanArgs};
 use crate::error::{Result, problem};
-use crate::files::{name_of, read_text};
+use crate::files::{name_of, read_text, real_path};
 use crate::output::warn;
 use crate::repository;
 
@@ -153,8 +153,12 @@ impl Settings {
     /// Once a run's plans are linted, each `[[expect]]` that did nothing.
     pub(crate) fn idle_expectations(&self) -> Vec<IdleExpectation> {
         let linters = self.linters.lock().unwrap_or_else(PoisonError::into_inner);
-        let idle = linters.by_config.values().flat_map(|linter| linter.idle_expectations());
-        let mut idle: Vec<_> = idle.collect();
+        let mut idle = Vec::new();
+        for (file, linter) in &linters.by_config {
+            if let Some(file) = file {
+                idle.extend(linter.idle_expectations(&name_in_repository(file)));
+            }
+        }
         idle.sort();
         idle
     }
@@ -192,6 +196,14 @@ impl Settings {
         let linter = Linter::new(config, self.schemas.clone()).masking(linters.run_secrets.clone());
         Ok(Arc::clone(linters.by_config.entry(file).or_insert(Arc::new(linter))))
     }
+}
+
+/// A name for a file that is the same on every machine.
+fn name_in_repository(file: &Path) -> String {
+    let file = real_path(file);
+    let folder = file.parent().unwrap_or(&file);
+    let root = repository::around(folder).unwrap_or_else(|| folder.to_owned());
+    name_of(file.strip_prefix(root).unwrap_or(&file))
 }
 
 fn nearest_config(folder: &Path) -> Option<PathBuf> {

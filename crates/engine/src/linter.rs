@@ -25,8 +25,10 @@ impl Linter {
     }
 
     /// Each `[[expect]]` that has expired, or that no report so far had a use for.
-    pub fn idle_expectations(&self) -> Vec<IdleExpectation> {
-        self.config.idle_expectations()
+    ///
+    /// `file` is what a report should call the configuration.
+    pub fn idle_expectations(&self, file: &str) -> Vec<IdleExpectation> {
+        self.config.idle_expectations(file)
     }
 
     /// A linter whose reports also mask the secrets of the other plans of a run.

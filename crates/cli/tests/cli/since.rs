@@ -248,6 +248,7 @@ fn an_idle_expectation_is_in_the_report_unless_a_merged_one_used_it() {
     for format in ["text", "markdown", "html"] {
         let page = run(&format!("empty.json --format {format}")).stdout;
         assert!(page.contains("matches no change") && page.contains("2001-02-03"), "{page}");
+        assert!(!page.contains("/.tfsift.toml"), "the machine's folders stay out: {page}");
     }
 
     write_plan(folder.path(), "plan.json", 30);

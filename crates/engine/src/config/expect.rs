@@ -116,13 +116,14 @@ impl Expectation {
         is_covered
     }
 
-    /// What to tell the user once the run is over. `place` is its file and line.
-    pub(super) fn if_idle(&self, place: &str) -> Option<IdleExpectation> {
+    /// What to tell the user once the run is over.
+    pub(super) fn if_idle(&self, file: &str, line: usize) -> Option<IdleExpectation> {
         if self.is_met.load(Ordering::Relaxed) {
             return None;
         }
         Some(IdleExpectation {
-            place: place.to_owned(),
+            file: file.to_owned(),
+            line,
             reason: self.reason.clone(),
             expired: self.expired.map(|day| day.to_string()),
         })

@@ -38,9 +38,9 @@ pub struct Config {
     #[serde(rename = "expect")]
     #[schemars(with = "Vec<ExpectSpec>", skip_serializing_if = "Vec::is_empty")]
     expectations: Vec<Spanned<Expectation>>,
-    /// The file and line of each of those.
+    /// The line of each of those.
     #[serde(skip)]
-    expected_at: Vec<String>,
+    expected_at: Vec<usize>,
     #[serde(skip)]
     warnings: Vec<String>,
 }
@@ -73,7 +73,7 @@ impl Config {
         let line_starts: Vec<_> = text.match_indices('\n').map(|(offset, _)| offset + 1).collect();
         let line_of = |offset| 1 + line_starts.partition_point(|start| *start <= offset);
         let lines = config.expectations.iter().map(|entry| line_of(entry.span().start));
-        config.expected_at = lines.map(|line| format!("{name}:{line}")).collect();
+        config.expected_at = lines.collect();
         for fact in &config.facts {
             let line = line_of(fact.span().start);
             let warnings = fact.get_ref().warnings();
@@ -131,9 +131,9 @@ impl Config {
     }
 
     /// The `[[expect]]` entries that have expired or have matched nothing so far.
-    pub(crate) fn idle_expectations(&self) -> Vec<IdleExpectation> {
+    pub(crate) fn idle_expectations(&self, file: &str) -> Vec<IdleExpectation> {
         let entries = self.expectations.iter().zip(&self.expected_at);
-        entries.filter_map(|(entry, place)| entry.get_ref().if_idle(place)).collect()
+        entries.filter_map(|(entry, &line)| entry.get_ref().if_idle(file, line)).collect()
     }
 
     pub(crate) fn ignores(

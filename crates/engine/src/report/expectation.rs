@@ -11,8 +11,10 @@ use super::{Report, is_default};
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct IdleExpectation {
-    /// Its file and line.
-    pub place: String,
+    /// The configuration file that has it.
+    pub file: String,
+    /// Its first line there.
+    pub line: usize,
     /// Why its changes were expected.
     pub reason: String,
     /// Its last day, if that has passed.
@@ -22,7 +24,7 @@ pub struct IdleExpectation {
 
 impl fmt::Display for IdleExpectation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: this [[expect]] ", self.place)?;
+        write!(f, "{}:{}: this [[expect]] ", self.file, self.line)?;
         match &self.expired {
             Some(day) => write!(f, "expired after {day}; remove it, or move `until`"),
             None => write!(f, "matches no change; remove it if the change is over"),
