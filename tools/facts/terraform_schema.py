@@ -7,6 +7,7 @@ from typing import Any
 
 from inputs import InputError, Provider
 from table import (
+    BLOCKS,
     OPTIONAL_COMPUTED,
     READ_ONLY,
     REQUIRED_TEXT,
@@ -86,7 +87,12 @@ def _origin(attribute: Block) -> str:
         return REQUIRED_TEXT
     if not attribute.get("computed"):
         return ""
-    return OPTIONAL_COMPUTED if attribute.get("optional") else READ_ONLY
+    if not attribute.get("optional"):
+        return READ_ONLY
+    match attribute.get("type"):
+        case ["list" | "set", ["object", _]]:
+            return OPTIONAL_COMPUTED + BLOCKS
+    return OPTIONAL_COMPUTED
 
 
 def _nested(mode: str, block: Block, path: Names) -> Entries:

@@ -81,6 +81,8 @@ pub(crate) enum Claim {
     /// Computed, and by its schema beyond the reach of the configuration.
     ReadOnly,
     OptionalComputed,
+    /// An attribute that may be written as blocks, `dynamic` ones too.
+    Blocks,
     /// A map or dynamic value: the names below it are the user's, not the provider's.
     UserKeyed,
     /// The resource is built on the legacy SDK, which has no null for numbers and booleans.

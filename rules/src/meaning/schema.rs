@@ -4,12 +4,15 @@ use crate::language::{Citation, Claim};
 
 /// What the provider's schema says of a path, or a fact in its place.
 #[derive(Clone, Copy, Debug, Default)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a code of the schema tables")]
 pub struct Schema {
     /// It is a set, whose elements Terraform shows as wholes. Whether a reorder is noise is for
     /// [`Meaning::order`](super::Meaning::order) to say.
     pub is_set: bool,
     /// It is a map or a dynamic value: the names below it are the user's, not the provider's.
     pub is_user_keyed: bool,
+    /// It is optional and computed, and may be written as blocks.
+    pub takes_blocks: bool,
     /// Its keys are found in any letter case, but may be stored and shown as written.
     pub has_case_preserving_keys: bool,
     /// The strongest reason to think that the provider fills it in.
@@ -34,6 +37,7 @@ impl Schema {
         for fact in facts {
             match fact.claim() {
                 Claim::Set => schema.is_set = true,
+                Claim::Blocks => schema.takes_blocks = true,
                 Claim::UserKeyed => schema.is_user_keyed = true,
                 Claim::CasePreservingKeys => schema.has_case_preserving_keys = true,
                 Claim::OptionalComputed => computed(Computed::IfUnset),

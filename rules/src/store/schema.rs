@@ -56,6 +56,7 @@ impl<'a> SchemaRow<'a> {
                 'x',
                 fact("sensitive", Claim::Sensitive, "The provider's schema calls this sensitive."),
             ),
+            ('b', fact("blocks", Claim::Blocks, "This may be written as blocks.")),
             ('m', fact("map", Claim::UserKeyed, "The user chooses the keys of this value.")),
         ];
         // Few runs ask what is required, so that stays out of the index.

@@ -100,6 +100,9 @@ impl Block {
             if attribute.computed {
                 note(paths, &path, if attribute.optional { 'c' } else { 'r' });
             }
+            if attribute.computed && attribute.optional && attribute.r#type[1][0] == "object" {
+                note(paths, &path, 'b');
+            }
             if attribute.sensitive {
                 note(paths, &path, 'x');
             }

@@ -26,6 +26,11 @@ class Codes(unittest.TestCase):
         self.assertEqual(one({"type": ["list", "string"], "required": True}), "")
         self.assertEqual(one({"type": "string", "required": True}), "a:q")
 
+    def test_objects_that_the_provider_may_fill_in_may_be_written_as_blocks(self) -> None:
+        filled = {"computed": True, "optional": True}
+        self.assertEqual(one({"type": ["list", ["object", {}]], **filled}), "a:cb")
+        self.assertEqual(one({"type": ["list", "string"], **filled}), "a:c")
+
     def test_a_type_over_its_budget_first_loses_what_is_required(self) -> None:
         resource = Resource("-", {("a",): "q", ("b",): "qx", ("c",): "s"})
         self.assertEqual(schema_row("t", resource, budget=8)[2], "b:x c:s")

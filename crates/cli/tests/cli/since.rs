@@ -221,11 +221,11 @@ fn a_dynamic_block_that_only_the_earlier_code_may_have_had_is_not_the_same() {
     // With or without a `dynamic "ingress"` over the address, the group's plan is this one.
     let mut plan = plan_of(&[
         create("aws_eip.nat", json!({"public_ip": true})),
+        create("aws_sqs_queue.jobs", json!({"name_prefix": true})),
         create("aws_security_group.db", json!({"ingress": true})),
     ]);
     plan["relevant_attributes"] = json!([{"resource": "aws_eip.nat", "attribute": ["public_ip"]}]);
-    plan["configuration"]["root_module"]["resources"] =
-        json!([{"address": "aws_eip.nat"}, {"address": "aws_security_group.db"}]);
+    plan["configuration"]["root_module"]["resources"] = json!([{"address": "aws_eip.nat"}, {"address": "aws_sqs_queue.jobs"}, {"address": "aws_security_group.db"}]);
     let folder = tempfile::tempdir().unwrap();
     let code = "resource \"aws_eip\" \"nat\" {}\nresource \"aws_security_group\" \"db\" {}\n";
     fs::write(folder.path().join("main.tf"), code).unwrap();
@@ -233,7 +233,10 @@ fn a_dynamic_block_that_only_the_earlier_code_may_have_had_is_not_the_same() {
         fs::write(folder.path().join(name), plan.to_string()).unwrap();
     }
     let done = run(folder.path(), "plan.json --since approved.json --fail-on new --format json");
-    assert_eq!((done.code, those(&done.plan(), "same")), (1, vec!["aws_eip.nat"]));
+    assert_eq!(
+        (done.code, those(&done.plan(), "same")),
+        (1, vec!["aws_eip.nat", "aws_sqs_queue.jobs"])
+    );
     assert!(done.stdout.contains("keep the earlier saved plan"), "{}", done.stdout);
 }
 

@@ -125,6 +125,11 @@ impl<'a> Feeds<'a> {
                 known.notes.mirrors.iter().map(|&(original, _)| (name, original.to_owned())),
             );
             let was_scalar = path.iter().fold(&before, Value::child).scalar_text().is_some();
+            let is_plain_argument = facts.has_schema()
+                && path.len() == 1
+                && known.schema.computed == Some(Computed::IfUnset)
+                && !known.schema.takes_blocks;
+            let is_no_block = was_scalar || is_plain_argument;
             let written = |code| is_written(judged.plan, code, &resource.address, &after, path);
             let is_fed = match written(code) {
                 Written::Yes => true,
@@ -132,7 +137,7 @@ impl<'a> Feeds<'a> {
                 // On an update, `tags_all` is unknown only if a tag or a default tag is.
                 _ if is_mirror => resource.change.is(Action::Update),
                 Written::Unseen => !is_computed,
-                Written::NoUnlessDynamic => may_hide_blocks && !is_computed && !was_scalar,
+                Written::NoUnlessDynamic => may_hide_blocks && !is_computed && !is_no_block,
                 Written::No => false,
             };
             if is_fed {
