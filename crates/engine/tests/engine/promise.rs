@@ -5,6 +5,7 @@ use std::fs;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use rayon::prelude::*;
 use serde_json::{Value as Json, json};
 use tfsift_engine::Verdict;
 
@@ -33,11 +34,13 @@ fn survivors(change: &Change) -> Vec<String> {
 #[test]
 fn no_one_leaf_of_any_noise_case_can_change_unseen() {
     const LIST: &str = "testdata/cases/harmless-edits.txt";
-    let mut cases_by_edit = BTreeMap::new();
-    for case in Case::all().iter().filter(|case| case.text("truth") == "noise") {
-        let edits = survivors(&case.change()).into_iter();
-        cases_by_edit.extend(edits.map(|edit| (edit, case.text("id").to_owned())));
-    }
+    let cases = Case::all();
+    let noise = cases.par_iter().filter(|case| case.text("truth") == "noise");
+    let cases_by_edit: BTreeMap<_, _> = noise
+        .flat_map_iter(|case| {
+            survivors(&case.change()).into_iter().map(|edit| (edit, case.text("id")))
+        })
+        .collect();
     let list = fs::read_to_string(repository().join(LIST)).unwrap();
     let lines = list.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
     let harmless: BTreeSet<_> = lines.collect();

@@ -1,12 +1,9 @@
 //! Damaged files cause no panic, and every place stays inside its file.
 
-#![cfg(test)]
-
-mod common;
-
-use common::{Project, path};
 use proptest::prelude::*;
 use serde_json::json;
+
+use crate::common::{Project, path};
 
 const NATIVE: &str = r#"# tfsift:ignore[rule] é
 resource "t" "a" {

@@ -1,7 +1,5 @@
 //! The tree keeps all that decides a value.
 
-#![cfg(test)]
-
 use std::fs;
 
 use serde_json::json;

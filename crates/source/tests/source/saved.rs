@@ -1,5 +1,4 @@
 //! The code of a saved plan is taken only if it is what the plan's `configuration` records.
-#![cfg(test)]
 
 use std::collections::HashMap;
 

@@ -1,13 +1,10 @@
 //! Places, ignore comments and limits, on folders written for each test.
 
-#![cfg(test)]
-
-mod common;
-
-use common::{Project, path};
 use serde_json::json;
 use tfsift_plan::SecretSearch;
 use tfsift_source::{MAX_FILE_SIZE, MAX_MEMBERS, MAX_NESTING, Place, Precision, Sources};
+
+use crate::common::{Project, path};
 
 fn place(sources: &Sources, address: &str, at: &str) -> Place {
     sources.locate(&address.parse().unwrap(), &path(at)).unwrap()
