@@ -12,11 +12,11 @@ pub(crate) const USAGE: &str = "tfsift [OPTIONS] [PLAN]...\n       tfsift <COMMA
 
 #[derive(Args)]
 pub(crate) struct LintArgs {
-    /// Plan JSON, saved plans, folders of plans, or JSON reports to merge; standard input if none,
-    /// or `-`
+    /// Plan JSON, saved plans, folders of plans, or JSON reports to merge; `-` or no argument reads
+    /// standard input
     #[arg(value_name = "PLAN")]
     pub(crate) plans: Vec<PathBuf>,
-    /// An earlier plan, folder of plans or JSON report, to tell what is new since then
+    /// Say what is new since this earlier plan, folder of plans or JSON report
     #[arg(long, value_name = "PLAN")]
     pub(crate) since: Option<PathBuf>,
     #[command(flatten)]
@@ -34,10 +34,10 @@ pub(crate) struct AnalysisArgs {
     /// working folder]
     #[arg(long, value_name = "DIR")]
     pub(crate) source: Option<PathBuf>,
-    /// The configuration [default: the nearest .tfsift.toml, from the source folder upward]
+    /// The configuration file [default: the nearest .tfsift.toml, from the root module upward]
     #[arg(long, value_name = "FILE")]
     pub(crate) config: Option<PathBuf>,
-    /// Output of `terraform providers schema -json`, to learn sets and computed attributes from
+    /// Output of `terraform providers schema -json`, for a provider that tfsift does not know
     #[arg(long, value_name = "FILE")]
     pub(crate) schema: Vec<PathBuf>,
 }
@@ -60,10 +60,10 @@ pub(crate) struct ReportArgs {
     /// Also write a format to a file, as in `sarif=tfsift.sarif`; may be repeated
     #[arg(long, value_name = "FORMAT=FILE")]
     pub(crate) output: Vec<Output>,
-    /// An earlier JSON report, whose findings fail no run
+    /// An earlier JSON report; the findings that it holds do not fail the run
     #[arg(long, value_name = "REPORT")]
     pub(crate) baseline: Option<PathBuf>,
-    /// The least that makes the run exit 1
+    /// What makes the run exit 1
     #[arg(long, value_enum, value_name = "LEVEL", default_value_t)]
     pub(crate) fail_on: FailOn,
     /// When to colour text

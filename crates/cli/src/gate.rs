@@ -31,9 +31,9 @@ pub(crate) enum FailOn {
     Warning,
     /// Any finding
     Note,
-    /// Anything but an in-place update that is noise, drift included
+    /// Any change or drift, except an in-place update that is noise
     Change,
-    /// Any such change that is not proven to be as in the plan given with --since
+    /// Any such change, unless the plan given with --since is proven to have the same
     New,
     /// Nothing
     Never,

@@ -27,7 +27,8 @@ pub(super) struct ChangedArgs {
     /// Also take the files whose deletion Git has staged, which pre-commit leaves out
     #[arg(long)]
     staged_deletions: bool,
-    /// The saved plan, from each root module [default: the newest of tfplan, plan.json and the like]
+    /// The saved plan, relative to each root module [default: the newest of tfplan, plan.json and
+    /// the like]
     #[arg(long, value_name = "FILE")]
     plan_file: Option<PathBuf>,
     /// Exit 2 if a saved plan is missing or older than its sources
@@ -46,10 +47,10 @@ pub(super) struct ChangedArgs {
     /// An argument for `plan`, such as `-var-file=prod.tfvars`; may be repeated
     #[arg(long, value_name = "ARG", allow_hyphen_values = true, requires = "run_plan")]
     plan_arg: Vec<String>,
-    /// The configuration [default: the nearest .tfsift.toml, from each root module upward]
+    /// The configuration file [default: the nearest .tfsift.toml, from each root module upward]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
-    /// Output of `terraform providers schema -json`, to learn sets and computed attributes from
+    /// Output of `terraform providers schema -json`, for a provider that tfsift does not know
     #[arg(long, value_name = "FILE")]
     schema: Vec<PathBuf>,
     #[command(flatten)]

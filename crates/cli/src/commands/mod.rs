@@ -32,7 +32,7 @@ Examples:
   terraform show -json tfplan | tfsift
   tfsift --fail-on change plan.json
 
-Exit codes: 0 passed, 1 failed --fail-on, 2 could not do the job."
+The exit code is 0 if the plans pass, 1 if they fail --fail-on, and 2 if the job could not be done."
 )]
 pub(crate) struct Cli {
     #[command(subcommand)]

@@ -7,12 +7,14 @@ pub(super) static RULE: Rule = Rule {
     severity: Severity::Note,
     summary: "Other changes follow only from this one's unknown values.",
     trigger: "A change makes values unknown, and other resources change for no visible reason but that \
-              they read those values, depend on it, or are triggered by it. The finding is on the root.",
+              they read those values, depend on it, or are triggered by it. The finding is on the \
+              change that starts it.",
     harm: "One cause looks like many changes, and some of them are replacements. An unknown value can \
-           also hide a real edit, so a consequence is never noise, even under a root that is.",
+           also hide a real edit, so a change that follows from noise is itself noise only where a \
+           forecast proves that its values come back the same.",
     example: "-/+ aws_lakeformation_permissions.grant\n  └ ~ aws_sns_topic.audit  display_name (known after apply)",
-    cure: "Deal with the root and plan again. Avoid `depends_on` on data sources and modules, which puts \
-           off their reads whenever anything that they name changes.",
+    cure: "Deal with that first change and plan again. Avoid `depends_on` on data sources and modules, \
+           which puts off their reads whenever anything that they name changes.",
     check: Check::Plan(check),
 };
 
