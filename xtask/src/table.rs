@@ -3,9 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value as Json;
+
+use crate::listing::Listing;
 
 /// A way in which rows are derived.
 #[derive(Clone, Copy, Debug)]
@@ -25,7 +28,8 @@ pub(crate) struct Subject<'a> {
 
 #[derive(Default)]
 pub(crate) struct Table {
-    evidence: BTreeMap<String, String>,
+    /// By name. Most give the evidence for a basis.
+    comments: BTreeMap<String, String>,
     rows: BTreeSet<String>,
 }
 
@@ -36,9 +40,13 @@ pub(crate) struct Output {
     check: bool,
 }
 
-/// Attributes for which a reading of the source showed that what is derived is wrong.
-const WITHDRAWN: [&str; 2] =
-    [include_str!("../withdrawn.tsv"), include_str!("../../tools/facts/sources/corrections.tsv")];
+/// The types and paths for which a reading of the source showed that what is derived is wrong.
+static WITHDRAWN: LazyLock<Listing> = LazyLock::new(|| {
+    Listing::parse(&[
+        include_str!("../withdrawn.tsv"),
+        include_str!("../../tools/facts/sources/corrections.tsv"),
+    ])
+});
 
 impl Table {
     pub(crate) fn add(
@@ -48,22 +56,52 @@ impl Table {
         value: Option<&Json>,
         basis: Basis<'_>,
     ) {
+        self.add_when(at, is, value, basis, None);
+    }
+
+    /// `condition` has the form of a fact's `when`.
+    pub(crate) fn add_when(
+        &mut self,
+        at: &Subject<'_>,
+        is: &str,
+        value: Option<&Json>,
+        basis: Basis<'_>,
+        condition: Option<&Json>,
+    ) {
         let Subject { resource_type, path, place } = at;
-        let key = format!("{resource_type}\t{path}\t");
-        if WITHDRAWN.into_iter().flat_map(str::lines).any(|line| line.starts_with(&key)) {
+        if WITHDRAWN.get(resource_type, path).is_some() {
             return;
         }
         let value = value.map(Json::to_string).unwrap_or_default();
-        self.rows.insert(format!("{key}{is}\t{value}\t{}\t{place}\n", basis.name));
-        self.evidence.insert(basis.name.to_owned(), basis.evidence.to_owned());
+        let condition = condition.map(|when| format!("\t{when}")).unwrap_or_default();
+        let Basis { name, evidence } = basis;
+        self.rows.insert(format!(
+            "{resource_type}\t{path}\t{is}\t{value}\t{name}\t{place}{condition}\n"
+        ));
+        self.comment(name, evidence);
     }
 
-    /// `source` is the address to which a row's place is added.
+    pub(crate) fn comment(&mut self, name: &str, text: &str) {
+        self.comments.insert(name.to_owned(), text.to_owned());
+    }
+
+    /// `source` is the address or the package to which a row's place is added.
     pub(crate) fn text(&self, source: &str, release: &str) -> String {
         let mut lines = vec![format!("# source: {source}\n# release: {release}\n")];
-        lines.extend(self.evidence.iter().map(|(name, text)| format!("# {name}: {text}\n")));
+        lines.extend(self.comments.iter().map(|(name, text)| format!("# {name}: {text}\n")));
         lines.extend(self.rows.iter().cloned());
         lines.concat()
+    }
+
+    /// The path, kind, value and condition of each row.
+    #[cfg(test)]
+    pub(crate) fn claims(&self) -> Vec<String> {
+        let claim = |row: &String| {
+            let columns: Vec<_> = row.trim_end().split('\t').collect();
+            let shown = columns[1..4].iter().chain(columns.get(6)).filter(|text| !text.is_empty());
+            shown.copied().collect::<Vec<_>>().join(" ")
+        };
+        self.rows.iter().map(claim).collect()
     }
 }
 

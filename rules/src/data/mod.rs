@@ -87,17 +87,16 @@ pub(crate) fn adds_on_framework(resource_type: &str) -> bool {
     tables.any(|(_, table)| table.comment("unlisted") == Some("framework"))
 }
 
-/// A table per provider, of facts derived from its source or its API's models, as rows of
-/// `PATH<TAB>IS<TAB>VALUE<TAB>BASIS<TAB>PLACE`.
+/// A table per source of derived facts, such as a provider's code or its API's models, as rows of
+/// `PATH<TAB>IS<TAB>VALUE<TAB>BASIS<TAB>PLACE`, which a condition may follow.
 pub fn derived() -> impl Iterator<Item = Table> {
     DERIVED.iter().map(|(_, table)| *table)
 }
 
-/// The one of [`derived`] that is about the provider of `resource_type`.
-pub(crate) fn derived_for(resource_type: &str) -> Option<Table> {
-    let mut tables = DERIVED.iter();
-    let (_, table) = tables.find(|(prefixes, _)| prefixes.contains(&prefix(resource_type)))?;
-    Some(*table)
+/// Those of [`derived`] that are about the provider of `resource_type`.
+pub(crate) fn derived_for(resource_type: &str) -> impl Iterator<Item = Table> {
+    let tables = DERIVED.iter().filter(|(prefixes, _)| prefixes.contains(&prefix(resource_type)));
+    tables.map(|(_, table)| *table)
 }
 
 fn prefix(resource_type: &str) -> &str {

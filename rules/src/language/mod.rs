@@ -19,6 +19,7 @@ mod user_fact;
 pub use self::citation::Citation;
 pub(crate) use self::citation::Rank;
 pub(crate) use self::claim::{Claim, Question, Stance};
+pub(crate) use self::condition::Condition;
 pub use self::condition::Side;
 pub(crate) use self::fact::Fact;
 pub use self::id::FactId;

@@ -1,16 +1,22 @@
-//! The facts in `rules/generated/sources`, which `xtask` derives from providers' source.
+//! The facts in `rules/generated/sources`, which `xtask` derives from providers' source and APIs.
 //!
-//! Nobody has read each of them, so they rank with the conventions: every curated veto beats them.
+//! Nobody has read each of them, so most rank with the conventions, and every curated veto beats those.
 
 use std::sync::Arc;
 
 use super::index::Index;
 use crate::data::{self, Table};
-use crate::language::{Citation, Claim, Fact, FactId, Pattern, Rank, plain_claim};
+use crate::language::{Citation, Claim, Condition, Fact, FactId, Pattern, Rank, plain_claim};
 
 /// Adds the rows about `resource_type` to an index that already holds the curated facts.
 pub(super) fn add_to(index: &mut Index, resource_type: &str) {
-    let Some(table) = data::derived_for(resource_type) else { return };
+    for table in data::derived_for(resource_type) {
+        // `# azapi_update_resource: azapi_resource` gives one type the rows of another.
+        add_rows(index, table, table.comment(resource_type).unwrap_or(resource_type));
+    }
+}
+
+fn add_rows(index: &mut Index, table: Table, resource_type: &str) {
     let rows: Vec<_> = table.rows(resource_type).collect();
     for rows in rows.chunk_by(|one, other| one.split('\t').next() == other.split('\t').next()) {
         let parsed = rows.iter().filter_map(|row| parse(table, resource_type, row));
@@ -24,7 +30,10 @@ pub(super) fn add_to(index: &mut Index, resource_type: &str) {
                     && at_path.iter().any(|(_, row)| is_same_default(curated.claim(), &row.claim))
             };
             if !is_default(&fact.claim) || curated.all(is_confirmed) {
-                index.add_at(path, fact, Rank::Convention);
+                // A condition makes it narrower than a convention, such as that which leaves all
+                // of an azapi body undecided.
+                let rank = if fact.when.is_empty() { Rank::Convention } else { Rank::Exact };
+                index.add_at(path, fact, rank);
             }
         }
     }
@@ -43,16 +52,22 @@ fn is_same_default(one: &Claim, other: &Claim) -> bool {
 }
 
 fn parse(table: Table, resource_type: &str, row: &str) -> Option<(Pattern, Fact)> {
-    let [path, is, value, basis, place] = row.split('\t').collect::<Vec<_>>().try_into().ok()?;
-    let id = FactId::of([resource_type, path, is, value]);
+    let columns: Vec<_> = row.split('\t').collect();
+    let [path, is, value, basis, place, ref conditions @ ..] = columns[..] else { return None };
+    let id = FactId::of([resource_type, path, is, value].into_iter().chain(conditions.to_vec()));
     let value = if value.is_empty() { None } else { Some(serde_json::from_str(value).ok()?) };
     let (kind, claim) = match is {
         "set" => ("unordered", Claim::Set),
+        "read-only" => ("computed", Claim::ReadOnly),
         "optional-computed" => ("computed", Claim::OptionalComputed),
         _ => (is, plain_claim(is, value)?),
     };
-    let source = format!("{}{place}", table.source());
-    let fact = Fact::generated(kind, claim, table.comment(basis)?, &source);
+    // An address ends in a slash. A package's name and version do not.
+    let joint = if table.source().ends_with('/') { "" } else { ", " };
+    let source = format!("{}{joint}{place}", table.source());
+    let when = conditions.iter().map(|text| serde_json::from_str::<Condition>(text).ok());
+    let when = when.collect::<Option<_>>()?;
+    let fact = Fact { when, ..Fact::generated(kind, claim, table.comment(basis)?, &source) };
     Some((Pattern::parse(path).ok()?, fact.named(id)))
 }
 
@@ -61,10 +76,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_row_parses_and_cites_a_file_at_a_commit() {
+    fn every_row_parses_and_cites_a_place_in_a_commit_or_a_release() {
         for table in data::derived() {
-            let commit = table.source().trim_end_matches('/').rsplit('/').next().unwrap();
-            assert_eq!(commit.len(), 40, "{}", table.source());
+            let version = table.source().trim_end_matches('/').rsplit(['/', ' ']).next().unwrap();
+            let is_pinned = version.len() == 40 || Some(version) == table.comment("release");
+            assert!(is_pinned, "{}", table.source());
             for (resource_type, row) in table.all() {
                 let source = parse(table, resource_type, row).and_then(|(_, fact)| fact.source);
                 assert!(source.is_some_and(|url| url.contains('#')), "{resource_type} {row}");

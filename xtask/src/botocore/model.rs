@@ -5,7 +5,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
+use super::names::{self, folded};
+use super::schema::Block;
 use crate::repository::File;
+
+/// Where botocore keeps the models.
+pub(super) const FOLDER: &str = "botocore/data/";
+
+/// How the name of an operation starts that makes something. An update has other defaults.
+const MAKERS: [&str; 8] =
+    ["Create", "Put", "Register", "Add", "Allocate", "Associate", "Attach", "Request"];
 
 /// How a resource type starts, where that is not with its service's folder in botocore.
 const PREFIXES: &[(&str, &[&str])] = &[
@@ -31,17 +40,23 @@ const PREFIXES: &[(&str, &[&str])] = &[
 /// Resource types that are named unlike the operation that creates them.
 const OPERATIONS: &[(&str, &str, &str)] = &[
     ("alb", "elbv2", "CreateLoadBalancer"),
+    ("ami", "ec2", "RegisterImage"),
     ("autoscaling_group", "autoscaling", "CreateAutoScalingGroup"),
     ("autoscaling_policy", "autoscaling", "PutScalingPolicy"),
     ("appautoscaling_policy", "application-autoscaling", "PutScalingPolicy"),
     ("cloudtrail", "cloudtrail", "CreateTrail"),
     ("ebs_volume", "ec2", "CreateVolume"),
+    ("eip", "ec2", "AllocateAddress"),
     ("elasticache_cluster", "elasticache", "CreateCacheCluster"),
+    ("elasticsearch_domain", "es", "CreateElasticsearchDomain"),
     ("flow_log", "ec2", "CreateFlowLogs"),
     ("instance", "ec2", "RunInstances"),
+    ("launch_configuration", "autoscaling", "CreateLaunchConfiguration"),
     ("lb", "elbv2", "CreateLoadBalancer"),
+    ("lb_listener_rule", "elbv2", "CreateRule"),
     ("rds_cluster", "rds", "CreateDBCluster"),
     ("rds_cluster_instance", "rds", "CreateDBInstance"),
+    ("spot_fleet_request", "ec2", "RequestSpotFleet"),
 ];
 
 #[derive(Deserialize)]
@@ -90,7 +105,7 @@ impl Service {
     fn parse(file: &File) -> Result<Self> {
         let mut service: Self = serde_json::from_str(&file.text)
             .with_context(|| format!("{} is no API model", file.path))?;
-        service.file.clone_from(&file.path);
+        file.path.trim_start_matches(FOLDER).clone_into(&mut service.file);
         for (name, shape) in &mut service.shapes {
             shape.name.clone_from(name);
         }
@@ -118,38 +133,50 @@ impl Service {
         self.reported.contains(member)
     }
 
-    /// The requests that may create a resource type, given without its `aws_`. A request often
-    /// wraps all its settings in one member, so its structures count too.
-    pub(super) fn requests_to_make(&self, resource_type: &str) -> Vec<&Shape> {
+    /// The request that best fits a resource type, given without its `aws_`, and how well it fits:
+    /// whether its operation is named for the type, and how many arguments it has members for.
+    pub(super) fn request(
+        &self,
+        resource_type: &str,
+        block: &Block,
+    ) -> Option<((bool, usize), &Shape)> {
         let folder = folder(&self.file);
         let own_prefix = folded(folder);
         let others = PREFIXES.iter().filter(|(name, _)| *name == folder).flat_map(|(_, all)| *all);
         let name = folded(resource_type);
         let prefixes = others.copied().chain([own_prefix.as_str()]);
         let things: Vec<_> = prefixes.filter_map(|prefix| name.strip_prefix(prefix)).collect();
-        let named = OPERATIONS.iter().find(|row| (row.0, row.1) == (resource_type, folder));
-        if things.is_empty() && named.is_none() {
-            return Vec::new();
+        let listed = OPERATIONS.iter().find(|row| (row.0, row.1) == (resource_type, folder));
+        // With no prefix, any type could belong to this service.
+        let is_of_service = things.iter().any(|thing| *thing != name);
+        if things.is_empty() && listed.is_none() {
+            return None;
         }
-        let creates = |operation: &str| {
-            let thing =
-                ["Create", "Put", "Register"].iter().find_map(|verb| operation.strip_prefix(verb));
-            named.is_some_and(|(.., wanted)| *wanted == operation)
-                || thing.is_some_and(|thing| {
-                    things.iter().any(|wanted| wanted.eq_ignore_ascii_case(thing))
-                })
-        };
-        let operations = self.operations.iter().filter(|(name, _)| creates(name));
-        let requests =
-            operations.filter_map(|(_, operation)| self.shape(operation.input.as_ref()?));
-        // The request itself comes last, so that it wins a tie.
-        let with_wrapped = requests.flat_map(|request| {
-            request.members.values().filter_map(|member| self.shape(member)).chain([request])
-        });
-        with_wrapped.collect()
+        let mut fitting = Vec::new();
+        for (operation, Operation { input, .. }) in &self.operations {
+            let thing = MAKERS.iter().find_map(|verb| operation.strip_prefix(verb)).map(folded);
+            let is_named = listed.is_some_and(|(.., wanted)| wanted == operation)
+                || thing.as_ref().is_some_and(|thing| things.contains(&thing.as_str()));
+            let request = input.as_ref().and_then(|input| self.shape(input));
+            let Some(request) = request.filter(|_| is_named || (thing.is_some() && is_of_service))
+            else {
+                continue;
+            };
+            // A request often wraps all its settings in one member. It comes last, to win a tie.
+            let wrapped = request.members.values().filter_map(|member| self.shape(member));
+            for shape in wrapped.chain([request]) {
+                let shared = block.arguments().filter(|name| shape.member(name).is_some()).count();
+                // One name in common may be chance, and so may several unless they are nearly all.
+                let is_nearly_all = shared >= 4 && shared * 4 >= block.arguments().count() * 3;
+                if is_nearly_all || (is_named && shared >= 2) {
+                    fitting.push(((is_named, shared), shape));
+                }
+            }
+        }
+        fitting.into_iter().max_by_key(|(fit, _)| *fit)
     }
 
-    pub(super) fn shape(&self, member: &Member) -> Option<&Shape> {
+    fn shape(&self, member: &Member) -> Option<&Shape> {
         self.shapes.get(&member.shape)
     }
 
@@ -161,13 +188,12 @@ impl Service {
 }
 
 impl Shape {
-    /// The member for an attribute. A block is often named for one element: `rule` for `Rules`.
     pub(super) fn member(&self, attribute: &str) -> Option<(&str, &Member)> {
-        let wanted = folded(attribute);
-        let find =
-            |wanted: &str| self.members.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted));
-        let (name, member) = find(&wanted).or_else(|| find(&format!("{wanted}s")))?;
-        Some((name, member))
+        names::find(&self.members, attribute)
+    }
+
+    pub(super) fn block(&self, block: &str) -> Option<(&str, &Member)> {
+        names::find_block(&self.members, block)
     }
 }
 
@@ -181,9 +207,5 @@ impl Member {
 
 /// `ec2` of `botocore/data/ec2/2016-11-15/service-2.json`.
 fn folder(path: &str) -> &str {
-    path.split('/').nth(2).unwrap_or_default()
-}
-
-fn folded(name: &str) -> String {
-    name.replace(['_', '-'], "")
+    path.rsplit('/').nth(2).unwrap_or_default()
 }

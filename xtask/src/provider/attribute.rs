@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 use crate::go::{Composite, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Shape {
+pub(crate) enum Shape {
     Bool,
     Number,
     String,
@@ -17,23 +17,23 @@ pub(super) enum Shape {
 
 /// How an attribute comes by its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Role {
+pub(crate) enum Role {
     Required,
     Optional,
     OptionalComputed,
     ReadOnly,
 }
 
-pub(super) struct Attribute<'a> {
-    pub(super) name: String,
-    pub(super) shape: Shape,
-    pub(super) role: Role,
-    pub(super) children: Vec<Attribute<'a>>,
+pub(crate) struct Attribute<'a> {
+    pub(crate) name: String,
+    pub(crate) shape: Shape,
+    pub(crate) role: Role,
+    pub(crate) children: Vec<Attribute<'a>>,
     declaration: Composite<'a>,
 }
 
 /// The members of a resource, a schema or a nested object.
-pub(super) fn attributes<'a>(holder: &Value<'a>) -> Vec<Attribute<'a>> {
+pub(crate) fn attributes<'a>(holder: &Value<'a>) -> Vec<Attribute<'a>> {
     let maps = ["Schema", "SchemaFunc", "Attributes", "Blocks"].map(|key| holder.get(key));
     let entries = maps.into_iter().flatten().filter_map(Value::composite);
     let entries = entries.flat_map(|map| &map.entries);
@@ -77,21 +77,21 @@ impl<'a> Attribute<'a> {
         })
     }
 
-    pub(super) fn has(&self, key: &str) -> bool {
+    pub(crate) fn has(&self, key: &str) -> bool {
         self.declaration.get(key).is_some()
     }
 
     /// The file and line of its declaration.
-    pub(super) fn place(&self) -> String {
+    pub(crate) fn place(&self) -> String {
         format!("{}#L{}", self.declaration.file, self.declaration.line)
     }
 
-    pub(super) fn has_default(&self) -> bool {
+    pub(crate) fn has_default(&self) -> bool {
         self.has("Default") || self.has("DefaultFunc")
     }
 
     /// `Default: 5` or `Default: int64default.StaticInt64(5)`, if it is of the attribute's type.
-    pub(super) fn default(&self) -> Option<&Json> {
+    pub(crate) fn default(&self) -> Option<&Json> {
         let default = match self.declaration.get("Default")? {
             Value::Symbol(name, arguments) if name.contains("default.Static") => {
                 arguments.first()?
@@ -101,7 +101,7 @@ impl<'a> Attribute<'a> {
         default.plain().filter(|plain| self.takes(plain))
     }
 
-    pub(super) fn takes(&self, value: &Json) -> bool {
+    pub(crate) fn takes(&self, value: &Json) -> bool {
         matches!(
             (self.shape, value),
             (Shape::Bool, Json::Bool(_))
@@ -111,7 +111,7 @@ impl<'a> Attribute<'a> {
     }
 
     /// What the legacy SDK reads for it where it is unset, unless that is an empty value.
-    pub(super) fn zero(&self) -> Option<Json> {
+    pub(crate) fn zero(&self) -> Option<Json> {
         match self.shape {
             Shape::Bool => Some(false.into()),
             Shape::Number => Some(0.into()),
@@ -119,17 +119,22 @@ impl<'a> Attribute<'a> {
         }
     }
 
-    pub(super) fn description(&self) -> &str {
+    pub(crate) fn description(&self) -> &str {
         let texts = ["Description", "MarkdownDescription"].map(|key| self.declaration.get(key));
         texts.into_iter().flatten().find_map(Value::text).unwrap_or_default()
     }
 
-    pub(super) fn is_single_block(&self) -> bool {
+    /// Whether the plugin framework leaves it null where the configuration does not set it.
+    pub(crate) fn is_nullable(&self) -> bool {
+        self.role == Role::Optional && self.declaration.type_name.ends_with("Attribute")
+    }
+
+    pub(crate) fn is_single_block(&self) -> bool {
         let limit = self.declaration.get("MaxItems").and_then(Value::plain);
         self.shape == Shape::List && !self.children.is_empty() && limit == Some(&1.into())
     }
 
-    pub(super) fn may_force_replacement(&self) -> bool {
+    pub(crate) fn may_force_replacement(&self) -> bool {
         let is_forced = |flag: &Value<'_>| flag.plain() != Some(&false.into());
         let modifiers = self.declaration.get("PlanModifiers").map(Value::children);
         let replaces = |modifier: &&Value<'_>| matches!(modifier, Value::Symbol(name, _) if name.contains("RequiresReplace"));
@@ -138,10 +143,8 @@ impl<'a> Attribute<'a> {
     }
 
     /// The strings that its validators list.
-    pub(super) fn choices(&self) -> Vec<&str> {
-        let validators = ["ValidateFunc", "ValidateDiagFunc", "Validators"];
-        let mut open: Vec<_> =
-            validators.iter().filter_map(|key| self.declaration.get(key)).collect();
+    pub(crate) fn choices(&self) -> Vec<&str> {
+        let mut open = self.validators();
         let mut choices = Vec::new();
         while let Some(value) = open.pop() {
             choices.extend(value.text());
@@ -150,9 +153,37 @@ impl<'a> Attribute<'a> {
         choices
     }
 
+    /// Whether a validator lists its choices and takes them in any letter case.
+    pub(crate) fn takes_any_case(&self) -> bool {
+        let mut open = self.validators();
+        while let Some(value) = open.pop() {
+            if let Value::Symbol(name, arguments) = value {
+                let ignores_case = arguments.last().and_then(Value::plain) == Some(&true.into());
+                if name.ends_with(".OneOfCaseInsensitive")
+                    || (name.ends_with(".StringInSlice") && ignores_case)
+                {
+                    return true;
+                }
+            }
+            open.extend(value.children());
+        }
+        false
+    }
+
+    /// Its own validators, and those of its elements.
+    fn validators(&self) -> Vec<&Value<'a>> {
+        let element = self.declaration.get("Elem").and_then(Value::composite);
+        let declarations = [Some(&self.declaration), element].into_iter().flatten();
+        let keys = ["ValidateFunc", "ValidateDiagFunc", "Validators"];
+        declarations
+            .flat_map(|declaration| keys.map(|key| declaration.get(key)))
+            .flatten()
+            .collect()
+    }
+
     /// The names of its diff suppressor, its state function and its type with an equality of its
     /// own. A function that is written in place is called `func`. Each comes with its first argument.
-    pub(super) fn comparers(&self) -> Vec<(&str, Option<&Json>)> {
+    pub(crate) fn comparers(&self) -> Vec<(&str, Option<&Json>)> {
         let element = self.declaration.get("Elem").and_then(Value::composite);
         let mut names = Vec::new();
         for declaration in [Some(&self.declaration), element].into_iter().flatten() {

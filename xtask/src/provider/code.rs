@@ -1,10 +1,14 @@
 //! What the code beside a resource's schema does with an argument.
 
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::model;
 use crate::go::{Function, Program, Token, Unit, mentions};
 
 pub(super) struct Code<'a> {
     /// Those in the resource's file.
     pub(super) functions: Vec<Function<'a>>,
+    program: &'a Program<'a>,
     text: &'a str,
     /// A `model.go` beside that file, as Cloudflare generates from its API's definition.
     model: &'a str,
@@ -16,7 +20,12 @@ impl<'a> Code<'a> {
         let main = unit(file);
         let model = main.and_then(|main| unit(&format!("{}/model.go", main.package)));
         let [text, model] = [main, model].map(|unit| unit.map_or("", |unit| &unit.file.text));
-        Self { functions: main.into_iter().flat_map(Unit::functions).collect(), text, model }
+        Self {
+            functions: main.into_iter().flat_map(Unit::functions).collect(),
+            program,
+            text,
+            model,
+        }
     }
 
     pub(super) fn has_model(&self) -> bool {
@@ -34,6 +43,38 @@ impl<'a> Code<'a> {
         let setter = format!(".Set(\"{name}\", ");
         let mut values = self.text.split(&setter).skip(1);
         values.any(|value| !["false)", "0)", "d.Get"].iter().any(|start| value.starts_with(start)))
+    }
+
+    /// The strings in the functions that read the resource, and in all of their package's that
+    /// they call. Code that is written by hand names there each argument that it stores.
+    pub(super) fn names_on_read(&self) -> BTreeSet<&'a str> {
+        let package = self.functions.first().map(|function| function.unit.package);
+        let units = self.program.units.iter().filter(|unit| Some(unit.package) == package);
+        let mut unvisited: BTreeMap<_, _> = units
+            .flat_map(Unit::functions)
+            .map(|function| (function.name, function.body))
+            .collect();
+        let reads = self.functions.iter().filter(|function| function.name.ends_with("Read"));
+        let mut open: Vec<_> = reads.flat_map(|read| read.body).collect();
+        let mut names = BTreeSet::new();
+        while let Some(token) = open.pop() {
+            match token {
+                Token::Text(text) => _ = names.insert(text.trim_matches('"')),
+                Token::Word(name) => open.extend(unvisited.remove(name).unwrap_or_default()),
+                Token::Parens(inner) | Token::Brackets(inner) | Token::Braces(inner, _) => {
+                    open.extend(inner);
+                }
+                Token::Mark(_) | Token::End => {}
+            }
+        }
+        names
+    }
+
+    /// Whether null and an empty value are sure to give the same requests.
+    pub(super) fn is_blind_to_null(&self, name: &str) -> bool {
+        let is_blind =
+            |first: &Function<'_>| model::is_blind_to_null(self.program, first.unit, name);
+        self.functions.first().is_some_and(is_blind)
     }
 
     /// As `force_destroy` does. Such an argument reaches the service with no create or update.

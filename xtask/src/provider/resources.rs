@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::attribute::{Attribute, attributes};
-use crate::go::{Composite, Evaluator, Function, Program, Unit, Value};
+use crate::go::{Composite, Evaluator, Function, Program, Token, Unit, Value, mentions};
 
 pub(super) struct Resource<'a> {
     /// The file that declares it, where its create and read functions are expected too.
@@ -25,7 +25,15 @@ pub(super) fn find<'a>(
     let mut found = BTreeMap::new();
     for unit in program.units.iter().filter(|unit| !unit.package.starts_with("vendor/")) {
         for (_, value) in unit.values() {
-            evaluator.initialise(unit, value);
+            // `var _ = register("acme_disk", func() *schema.Resource { ... })`.
+            if let Value::Symbol(_, arguments) = evaluator.initialise(unit, value)
+                && let [name, resource] = &arguments[..]
+                && let Some(name) = name.text().filter(|name| name.starts_with(&prefix))
+                && let Some(resource) = sdk_resource(resource)
+            {
+                let resource = Resource { file: &unit.file.path, attributes: attributes(resource) };
+                found.insert(name.to_owned(), resource);
+            }
         }
         for function in unit.functions() {
             evaluator.call(function, Vec::new());
@@ -38,6 +46,10 @@ pub(super) fn find<'a>(
                 let resource = Resource { file: &unit.file.path, attributes: attributes(&schema) };
                 found.insert(name, resource);
             }
+        }
+        for (name, constructor) in annotated(unit) {
+            let attributes = attributes(&constructed(constructor, &mut evaluator));
+            found.insert(name.to_owned(), Resource { file: &unit.file.path, attributes });
         }
         for registry in evaluator.collected.drain(..) {
             for (key, value) in &registry.entries {
@@ -53,6 +65,34 @@ pub(super) fn find<'a>(
     }
     found.retain(|_, resource| !resource.attributes.is_empty());
     found
+}
+
+/// The AWS provider names a resource in a comment on the function that makes it, as in
+/// `// @SDKResource("aws_vpc", name="VPC")`.
+fn annotated<'a>(unit: &'a Unit<'a>) -> impl Iterator<Item = (&'a str, Function<'a>)> {
+    let marks = ["// @SDKResource(\"", "// @FrameworkResource(\""];
+    let text = &unit.file.text;
+    let starts = marks.into_iter().flat_map(|mark| text.match_indices(mark));
+    starts.filter_map(move |(start, mark)| {
+        let (name, rest) = text[start + mark.len()..].split_once('"')?;
+        let (constructor, _) = rest.split_once("\nfunc ")?.1.split_once('(')?;
+        Some((name, unit.functions().find(|function| function.name == constructor)?))
+    })
+}
+
+/// What a constructor returns or, on the plugin framework, the schema of the type that it names.
+fn constructed<'a>(constructor: Function<'a>, evaluator: &mut Evaluator<'a>) -> Value<'a> {
+    let is_its_schema = |method: &Function<'_>| {
+        let is_named = |receiver| mentions(constructor.body, &Token::Word(receiver));
+        method.name == "Schema" && method.receiver.is_some_and(is_named)
+    };
+    let Some(method) = constructor.unit.functions().find(is_its_schema) else {
+        let [resource, _] = evaluator.call(constructor, Vec::new());
+        return resource;
+    };
+    let given = vec![Value::Unknown, Value::Unknown, Value::of_entries(Vec::new())];
+    let [_, response] = evaluator.call(method, given);
+    response.get("Schema").cloned().unwrap_or_default()
 }
 
 /// A `schema.Resource` that can be created, which a data source or a block cannot.

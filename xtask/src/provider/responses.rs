@@ -41,6 +41,11 @@ impl<'a> Flattener<'a> {
         !mentions(self.0.body, &Word("len"))
     }
 
+    /// Whether it stores what was configured, as for a value that the API never returns.
+    pub(super) fn copies_configuration(self) -> bool {
+        ["Get", "GetOk", "GetOkExists"].into_iter().any(|name| mentions(self.0.body, &Word(name)))
+    }
+
     pub(super) fn sorts_as_configured(self) -> bool {
         let sorters = ["SortStringsByConfigOrder", "SortMapsByConfigOrder"];
         sorters.into_iter().any(|name| mentions(self.0.body, &Word(name)))

@@ -17,9 +17,10 @@ evidence = "Read."
 /// The type, path, kind and value of each row.
 fn rows(provider: &str, files: &[(&str, &str)]) -> Vec<String> {
     let file = |&(path, text): &(&str, &str)| File { path: path.to_owned(), text: text.to_owned() };
-    let files: Vec<_> = files.iter().map(file).collect();
+    let files = files.iter().map(file).collect();
+    let source = Source { module: "example.com/acme".to_owned(), files };
     let reviews = Reviews::parse(REVIEWS, provider).unwrap();
-    let text = table(provider, "example.com/acme", &files, "", &reviews).unwrap().text("", "");
+    let text = table(provider, &source, "", &reviews).unwrap().text("", "");
     let columns = |row: &str| row.split('\t').take(4).collect::<Vec<_>>().join(" ");
     let rows = text.lines().filter(|line| !line.starts_with('#'));
     rows.map(|row| columns(row).trim_end().to_owned()).collect()
@@ -118,6 +119,7 @@ fn a_block_equals_none_only_if_none_of_it_is_sent() {
             log, err := expandLog(d.Get("log"), d)
             if !IsEmptyValue(log) { obj["log"] = log }
         }
+        func resourceDiskRead() { d.Set("cache", a); d.Set("log", b) }
         func expandCache(v any) (any, error) {
             on, err := same(original["on"], d)
             if !IsEmptyValue(on) { transformed["on"] = on }
@@ -173,6 +175,99 @@ fn a_framework_resource_is_read_from_its_methods_and_a_data_source_is_not() {
         rows("acme", &files),
         ["acme_zone jump lead false", "acme_zone paused default false"]
     );
+}
+
+#[test]
+fn an_annotation_names_a_resource_of_either_sdk() {
+    let queue = r#"import "example.com/sdk/schema"
+// @SDKResource("acme_queue", name="Queue")
+// @SDKResource("acme_line")
+// @Tags(identifierAttribute="arn")
+func resourceQueue() *schema.Resource {
+    return &schema.Resource{Schema: map[string]*schema.Schema{"arn": {Type: schema.TypeString, Computed: true}}}
+}
+// @SDKDataSource("acme_lookup")
+func dataQueue() *schema.Resource { return resourceQueue() }"#;
+    let topic = r#"
+// @FrameworkResource("acme_topic", name="Topic")
+func newTopic(_ Context) (Resource, error) { return &topic{}, nil }
+func (r *topic) Schema(_ Context, _ Request, response *Response) {
+    response.Schema = schema.Schema{Attributes: map[string]schema.Attribute{"hosts": schema.SetAttribute{Required: true}}}
+}"#;
+    assert_eq!(
+        rows("acme", &[("post/queue.go", queue), ("post/topic.go", topic)]),
+        ["acme_line arn read-only", "acme_queue arn read-only", "acme_topic hosts set"]
+    );
+}
+
+#[test]
+fn letter_case_is_ignored_only_in_one_of_a_few_words() {
+    let text = "Type: schema.TypeString, Optional: true, DiffSuppressFunc: util.CaseDifference";
+    let schema = format!(
+        r#""name": {{{text}}},
+        "tier": {{{text}, ValidateFunc: util.StringInSlice([]string{{"Gold"}}, true)}},"#
+    );
+    assert_eq!(disk("acme", &schema, ""), ["name lead", "tier case-insensitive"]);
+}
+
+#[test]
+fn a_stored_block_of_zeros_equals_none_only_if_the_api_is_known_to_return_it() {
+    let block = r#"Type: schema.TypeList, Optional: true, Computed: true, MaxItems: 1,
+        Elem: &schema.Resource{Schema: map[string]*schema.Schema{
+            "least": {Type: schema.TypeInt, Optional: true, Computed: true}}}"#;
+    let schema = format!(
+        r#""pool": {{{block}}}, "scale": {{DiffSuppressFunc: util.EmptyOrUnsetBlockDiffSuppress, {block}}},"#
+    );
+    let functions = r#"
+        func resourceDiskCreate() {
+            pool, err := expand(d.Get("pool"), d)
+            if !IsEmptyValue(pool) { obj["pool"] = pool }
+            scale, err := expand(d.Get("scale"), d)
+            if !IsEmptyValue(scale) { obj["scale"] = scale }
+        }
+        func resourceDiskRead() { d.Set("pool", a); d.Set("scale", b) }
+        func expand(v any) (any, error) {
+            least, err := same(original["least"], d)
+            if !IsEmptyValue(least) { transformed["least"] = least }
+        }
+        func same(v any) (any, error) {
+            return v, nil
+        }"#;
+    let mut rows = disk("google", &schema, functions);
+    rows.retain(|row| row.contains("-block"));
+    assert_eq!(rows, [r#"pool unsent-block {"least":0}"#, r#"scale default-block {"least":0}"#]);
+}
+
+#[test]
+fn empty_equals_null_only_if_the_code_never_asks_which_it_is() {
+    let text = r#"
+type zoneModel struct {
+    Note types.String `tfsdk:"note"`
+    Plan types.String `tfsdk:"plan"`
+    Idle types.String `tfsdk:"idle"`
+}
+func (r *Zone) Metadata(_ Context, _ Request, resp *Response) { resp.TypeName = "acme_zone" }
+func (r *Zone) Schema(_ Context, _ Request, resp *Response) {
+    text := schema.StringAttribute{Optional: true}
+    resp.Schema = schema.Schema{Attributes: map[string]schema.Attribute{"note": text, "plan": text, "idle": text}}
+}
+func (r *Zone) Create() {
+    answer := send(zone.Note.ValueString(), zone.Plan.ValueString())
+    zone.Note = types.StringValue(answer.Note)
+}"#;
+    let helper = "func patch(zone zoneModel) {\n body.Plan = zone.Plan.ValueStringPointer()\n }";
+    let files = [("z/helper.go", helper), ("z/zone.go", text)];
+    assert_eq!(rows("acme", &files), ["acme_zone note empty-is-null"]);
+}
+
+#[test]
+fn a_resource_is_found_where_a_call_registers_it() {
+    let text = r#"import "example.com/sdk/schema"
+        var _ = registerResource("acme_key", func() *schema.Resource {
+            return &schema.Resource{Create: create, Schema: map[string]*schema.Schema{
+                "uses": {Type: schema.TypeSet, Optional: true}}}
+        })"#;
+    assert_eq!(rows("acme", &[("key.go", text)]), ["acme_key uses set"]);
 }
 
 #[test]

@@ -130,6 +130,27 @@ fn no_derived_default_makes_noise_of_another_value() {
 }
 
 #[test]
+fn a_fact_about_a_body_holds_only_for_its_type() {
+    let verdict = |api_type: &str| {
+        let [before, after] = ["Auto", "auto"].map(|transport| {
+            let configuration = json!({"ingress": {"transport": transport}});
+            json!({"type": api_type, "body": {"properties": {"configuration": configuration}}})
+        });
+        Change::new("azapi_resource", before, after).verdict(&BUILTIN)
+    };
+    assert_eq!(verdict("Microsoft.App/containerApps@2025-01-01"), Noise);
+    assert_eq!(verdict("Microsoft.App/containerApps/other@2025-01-01"), Unproven);
+}
+
+#[test]
+fn a_zero_that_is_not_sent_proves_nothing_where_the_api_has_another_default() {
+    let path = "outlier_detection.enforcing_consecutive_gateway_failure";
+    let [before, after] = [json!(0), json!(null)].map(|value| nested(path, &value));
+    let change = Change::new("google_compute_backend_service", before, after);
+    assert_eq!(change.verdict(&BUILTIN), Unproven);
+}
+
+#[test]
 fn a_curated_default_that_agrees_leaves_the_derived_ones_standing() {
     let [before, after] = [0, 20].map(|number| nested("bgp.keepalive_interval", &json!(number)));
     assert_eq!(Change::new("google_compute_router", before, after).verdict(&BUILTIN), Noise);

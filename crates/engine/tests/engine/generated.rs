@@ -57,10 +57,15 @@ struct Coverage {
     imported: usize,
     derived: usize,
     leads: usize,
-    release: &'static str,
+    releases: BTreeSet<&'static str>,
     curated: usize,
     curated_paths: usize,
     conventions: usize,
+}
+
+/// The tag of a repository, or the name and version of a package.
+fn release(table: tfsift_rules::data::Table) -> &'static str {
+    if table.source().ends_with('/') { table.comment("release").unwrap() } else { table.source() }
 }
 
 #[test]
@@ -80,7 +85,7 @@ fn coverage_table() {
     for table in tfsift_rules::data::derived() {
         for (resource_type, row) in table.all() {
             let coverage = providers.entry(prefix(resource_type)).or_default();
-            coverage.release = table.comment("release").unwrap();
+            coverage.releases.insert(release(table));
             if row.split('\t').nth(1) == Some("lead") {
                 coverage.leads += 1;
             } else {
@@ -114,16 +119,17 @@ fn coverage_table() {
          [facts](facts.md).\n\n\
          - **Schema types**: resource types whose sets and computed and sensitive attributes are known.\n\
          - **Imported**: attributes with a fact drawn from a provider's code or an API's schema.\n\
-         - **Derived**: facts that [`xtask`](../xtask/README.md) draws from the release named under **Read**, and\n  \
-         the [leads](facts.md#leads), which prove nothing. For `aws` that is a release of botocore.\n\
+         - **Derived**: facts that [`xtask`](../xtask/README.md) draws from the releases named under **Read**, and\n  \
+         the [leads](facts.md#leads), which prove nothing. The bare number for `aws` is a release of botocore.\n\
          - **Curated**: exact facts, and the paths that they list.\n\
          - **Conventions**: facts that hold across the provider.\n\n\
          | Prefix | Schema types | Imported | Derived (leads) | Curated (paths) | Conventions | Schema | Read |\n|---|--:|--:|--:|--:|--:|---|---|\n"
     );
     for (name, coverage) in providers {
-        let Coverage { schema_types, imported, derived, leads, release, .. } = coverage;
+        let Coverage { schema_types, imported, derived, leads, .. } = coverage;
         let Coverage { curated, curated_paths, conventions, .. } = coverage;
-        let schema = coverage.schema.into_iter().collect::<Vec<_>>().join("; ");
+        let [schema, release] =
+            [coverage.schema, coverage.releases].map(|names| Vec::from_iter(names).join("; "));
         writeln!(page, "| `{name}` | {schema_types} | {imported} | {derived} ({leads}) | {curated} ({curated_paths}) | {conventions} | {schema} | {release} |").unwrap();
     }
     assert_current("docs/coverage.md", &page);
