@@ -97,14 +97,17 @@ fn the_documented_command_lines_still_run() {
         "reports/ --format markdown",
         "plans --fail-on never --output json=baseline.json",
         "plans --baseline baseline.json",
+        "explain",
         "explain reorder-only",
         "explain aws_s3_bucket_policy.reports plan.json",
         "converge applied.json next.json",
         "diagnose apply.log",
+        "changed main.tf",
         "fix plan.json",
         "fix plan.json --write",
         "completions bash",
         "man",
+        "man pages",
     ] {
         let run =
             Run::of(tfsift(folder.path()).args(line.split_whitespace()).write_stdin(plan.clone()));

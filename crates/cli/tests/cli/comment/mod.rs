@@ -251,4 +251,9 @@ fn takes_the_pull_request_from_the_event_or_the_flag() {
     assert_eq!(push.server.count(""), 0);
     assert_ends(&push.run(PASSING, &["--pull-request", "7"]), 0, "created");
     assert_ends(&push.run(PASSING, &["--pull-request", "8"]), 2, "404");
+
+    let mut by_hand = push.command();
+    by_hand.env_remove("GITHUB_REPOSITORY").env_remove("GITHUB_EVENT_PATH");
+    by_hand.args(["--repository", "acme/infra", "--pull-request", "7"]);
+    assert_eq!(run(&mut by_hand, PASSING).code, 0);
 }
