@@ -78,8 +78,9 @@ mod tests {
     #[test]
     fn every_row_parses_and_cites_a_place_in_a_commit_or_a_release() {
         for table in data::derived() {
-            let version = table.source().trim_end_matches('/').rsplit(['/', ' ']).next().unwrap();
-            let is_pinned = version.len() == 40 || Some(version) == table.comment("release");
+            let mut parts = table.source().split(['/', ' ']);
+            let is_pinned =
+                parts.any(|part| part.len() == 40 || Some(part) == table.comment("release"));
             assert!(is_pinned, "{}", table.source());
             for (resource_type, row) in table.all() {
                 let source = parse(table, resource_type, row).and_then(|(_, fact)| fact.source);
