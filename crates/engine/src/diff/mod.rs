@@ -117,7 +117,8 @@ fn compare_at(place: Place<'_>) -> Vec<Difference> {
     if before.is_unknown() || after.is_unknown() {
         return unknown::compare(&place);
     }
-    if let Some(proof) = structure::without_effect(&place) {
+    if let Some(proof) = structure::without_effect(&place).or_else(|| structure::stays_off(&place))
+    {
         return vec![
             place.whole(Kind::Spelling, Evidence::Proof(proof.clone())).noting("no effect"),
         ];

@@ -17,6 +17,13 @@ pub(super) fn without_effect<'a>(place: &Place<'a>) -> Option<&'a Citation> {
     Some(proof)
 }
 
+/// The fact by which both sides are a block that is switched off, so that each equals none.
+pub(super) fn stays_off<'a>(place: &Place<'a>) -> Option<&'a Citation> {
+    let unset = place.known.meaning.unset.proven()?;
+    let [before, after] = place.values();
+    unset.switching_off(before).and(unset.switching_off(after))
+}
+
 /// Of the differences between two objects, proves those that only trade a shorthand for its long
 /// form: `default = "eu"` for `defaults = ["eu"]`.
 pub(super) fn see_through_shorthands(

@@ -37,6 +37,8 @@ fn a_block_that_is_switched_off_equals_none_whatever_it_holds() {
             (json!([block("x", false)]), json!([]), Noise),
             (json!(null), block("x", false), Noise),
             (json!([block("x", true)]), json!([block("x", true), block("y", false)]), Noise),
+            (json!([block("x", false)]), json!([block("y", false)]), Noise),
+            (json!([block("x", true)]), json!([block("y", true)]), Real),
             (json!([]), json!([block("x", true)]), Real),
             (json!([]), json!([{"name": "x", "on": null}]), Real),
             (json!([block("x", true)]), json!([block("x", false)]), Real),
