@@ -12,6 +12,9 @@ use crate::{Attribute, Inconsistency, Log, Remark, Stage, Unread, WITHHELD};
 /// How many placeholders a log may need in all. One message can name an index of any size.
 const MAX_PLACEHOLDERS: usize = 1 << 20;
 
+/// How many keys of one map the messages may name. Each that comes out of order moves the others.
+const MAX_KEYS: usize = 1 << 14;
+
 #[derive(Default)]
 pub(crate) struct Groups {
     log: Log,
@@ -171,7 +174,13 @@ fn descend<'a>(
     placeholders: &mut usize,
 ) -> Result<&'a mut Value, Reason> {
     path.iter().try_fold(root, |node, step| match step {
-        Step::Key(key) => Ok(as_map(node).entry(key.clone()).or_default()),
+        Step::Key(key) => {
+            let members = as_map(node);
+            if members.len() >= MAX_KEYS && !members.contains_key(key) {
+                return Err("too many keys of its map are named");
+            }
+            Ok(members.get_or_add(key))
+        }
         Step::Index(index) => {
             let elements = as_list(node);
             pad(elements, index.saturating_add(1), placeholders)?;

@@ -5,16 +5,21 @@ use std::fmt::{self, Write};
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// The address of a resource instance, such as `module.a["x"].aws_vpc.main[0]`.
 ///
 /// Addresses are equal when their text is, and sort naturally: `[2]` comes before `[10]`.
+/// Clones share their text.
 #[derive(Clone, Debug)]
-pub struct Address {
+pub struct Address(Arc<Parts>);
+
+#[derive(Debug)]
+struct Parts {
     text: Box<str>,
-    modules: Box<[ModuleStep]>,
+    modules: Vec<ModuleStep>,
     modules_end: usize,
     mode: Mode,
     resource_type: Range<usize>,
@@ -63,75 +68,78 @@ impl Address {
     /// Parses `text`, or else takes all of it as the name of a resource with no type, so that an
     /// entry is never lost for its address.
     pub fn lenient(text: &str) -> Self {
-        text.parse().unwrap_or_else(|AddressError| Self {
-            text: text.into(),
-            modules: Box::default(),
-            modules_end: 0,
-            mode: Mode::Managed,
-            resource_type: 0..0,
-            name: 0..text.len(),
-            key: None,
+        text.parse().unwrap_or_else(|AddressError| {
+            Self(Arc::new(Parts {
+                text: text.into(),
+                modules: Vec::new(),
+                modules_end: 0,
+                mode: Mode::Managed,
+                resource_type: 0..0,
+                name: 0..text.len(),
+                key: None,
+            }))
         })
     }
 
     /// The address as the plan spells it.
     pub fn as_str(&self) -> &str {
-        &self.text
+        &self.0.text
     }
 
     /// The module calls that lead to the resource, outermost first.
     pub fn modules(&self) -> &[ModuleStep] {
-        &self.modules
+        &self.0.modules
     }
 
     /// The kind of block.
     pub fn mode(&self) -> Mode {
-        self.mode
+        self.0.mode
     }
 
     /// The first label of the block.
     pub fn resource_type(&self) -> &str {
-        self.part(self.resource_type.clone())
+        self.part(self.0.resource_type.clone())
     }
 
     /// The second label of the block.
     pub fn name(&self) -> &str {
-        self.part(self.name.clone())
+        self.part(self.0.name.clone())
     }
 
     /// The instance. The `[*]` of a deferred resource counts as none.
     pub fn key(&self) -> Option<&Key> {
-        self.key.as_ref()
+        self.0.key.as_ref()
     }
 
     /// The address without its last key: `module.a["x"].t.n`.
     pub fn without_key(&self) -> &str {
-        self.part(0..self.name.end)
+        self.part(0..self.0.name.end)
     }
 
     /// The address without any key: `module.a.t.n`.
     pub fn block(&self) -> String {
-        let calls = self.modules.iter().flat_map(|step| ["module.", &step.name, "."]);
-        calls.chain([self.local_block()]).collect()
+        let mut block = String::with_capacity(self.0.text.len());
+        block.extend(self.0.modules.iter().flat_map(|step| ["module.", &step.name, "."]));
+        block + self.local_block()
     }
 
     /// The block as its own module refers to it: `t.n` or `data.t.n`.
     pub fn local_block(&self) -> &str {
-        let start = if self.modules.is_empty() { 0 } else { self.modules_end + 1 };
-        self.part(start..self.name.end)
+        let start = if self.0.modules.is_empty() { 0 } else { self.0.modules_end + 1 };
+        self.part(start..self.0.name.end)
     }
 
     /// The module instance: `module.a["x"]`, or nothing at the root.
     pub fn module_address(&self) -> &str {
-        self.part(0..self.modules_end)
+        self.part(0..self.0.modules_end)
     }
 
     fn part(&self, range: Range<usize>) -> &str {
-        self.text.get(range).unwrap_or_default()
+        self.0.text.get(range).unwrap_or_default()
     }
 
     fn sort_key(&self) -> impl Ord {
-        (&self.modules, self.mode, self.resource_type(), self.name(), &self.key, &self.text)
+        (&self.0.modules, self.0.mode, self.resource_type(), self.name(), &self.0.key, &self.0.text)
     }
 }
 
@@ -139,35 +147,34 @@ impl FromStr for Address {
     type Err = AddressError;
 
     fn from_str(text: &str) -> Result<Self, AddressError> {
-        let segments = segments(text).ok_or(AddressError)?;
-        let mut rest = segments.as_slice();
-        let (mut modules, mut modules_end) = (Vec::new(), 0);
-        while let [keyword, call, after @ ..] = rest
-            && keyword.bare() == Some("module")
-        {
-            modules.push(ModuleStep { name: call.name.to_owned(), key: call.key.clone() });
-            modules_end = call.span.end;
-            rest = after;
+        let mut segments = Segments { text, at: 0 };
+        // Most addresses have one module call or none.
+        let mut modules = Vec::with_capacity(text.starts_with("module.").into());
+        let mut modules_end = 0;
+        let (mut first, mut second) = (segments.next()?, segments.next()?);
+        while first.bare() == Some("module") {
+            modules_end = second.span.end;
+            modules.push(ModuleStep { name: second.name.to_owned(), key: second.key });
+            (first, second) = (segments.next()?, segments.next()?);
         }
-        let (mode, kind, name) = match rest {
-            [kind, name] => (Mode::Managed, kind, name),
-            [mode, kind, name] => match mode.bare() {
-                Some("data") => (Mode::Data, kind, name),
-                Some("ephemeral") => (Mode::Ephemeral, kind, name),
-                _ => return Err(AddressError),
-            },
+        let (mode, kind, name) = match first.bare() {
+            _ if segments.is_done() => (Mode::Managed, first, second),
+            Some("data") => (Mode::Data, second, segments.next()?),
+            Some("ephemeral") => (Mode::Ephemeral, second, segments.next()?),
             _ => return Err(AddressError),
         };
-        kind.bare().ok_or(AddressError)?;
-        Ok(Self {
+        if kind.bare().is_none() || !segments.is_done() {
+            return Err(AddressError);
+        }
+        Ok(Self(Arc::new(Parts {
             text: text.into(),
-            modules: modules.into(),
+            modules,
             modules_end,
             mode,
-            resource_type: kind.span.clone(),
+            resource_type: kind.span,
             name: name.span.start..name.span.start + name.name.len(),
-            key: name.key.clone(),
-        })
+            key: name.key,
+        })))
     }
 }
 
@@ -185,21 +192,31 @@ impl Segment<'_> {
     }
 }
 
-fn segments(text: &str) -> Option<Vec<Segment<'_>>> {
-    let mut segments = Vec::new();
-    let mut rest = text;
-    loop {
-        let start = text.len() - rest.len();
-        let (name, after) = rest.split_at(rest.find(['.', '[']).unwrap_or(rest.len()));
-        if name.is_empty() || name.contains(|c: char| c.is_whitespace() || "]\"".contains(c)) {
-            return None;
+struct Segments<'a> {
+    text: &'a str,
+    /// Where the next one starts.
+    at: usize,
+}
+
+impl<'a> Segments<'a> {
+    fn is_done(&self) -> bool {
+        self.at > self.text.len()
+    }
+
+    fn next(&mut self) -> Result<Segment<'a>, AddressError> {
+        let rest = self.text.get(self.at..).ok_or(AddressError)?;
+        let end = rest.find(|c: char| matches!(c, '.' | '[' | ']' | '"') || c.is_whitespace());
+        let (name, after) = rest.split_at(end.unwrap_or(rest.len()));
+        let (key, after) = match after.strip_prefix('[') {
+            Some(inside) => key(inside).ok_or(AddressError)?,
+            None => (None, after),
+        };
+        if name.is_empty() || !(after.is_empty() || after.starts_with('.')) {
+            return Err(AddressError);
         }
-        let (key, after) = after.strip_prefix('[').map_or(Some((None, after)), key)?;
-        segments.push(Segment { name, key, span: start..text.len() - after.len() });
-        if after.is_empty() {
-            return Some(segments);
-        }
-        rest = after.strip_prefix('.')?;
+        let span = self.at..self.text.len() - after.len();
+        self.at = span.end + 1;
+        Ok(Segment { name, key, span })
     }
 }
 
@@ -218,8 +235,8 @@ fn key(text: &str) -> Option<(Option<Key>, &str)> {
 
 /// Reads an HCL string from just after its opening quote.
 fn unquote(text: &str) -> Option<(String, &str)> {
-    let mut name = String::new();
-    let mut chars = text.chars();
+    let plain = text.bytes().position(|byte| matches!(byte, b'"' | b'\\' | b'$' | b'%'))?;
+    let (mut name, mut chars) = (text[..plain].to_owned(), text[plain..].chars());
     loop {
         name.push(match chars.next()? {
             '"' => return Some((name, chars.as_str())),
@@ -274,13 +291,13 @@ impl fmt::Display for Key {
 
 impl fmt::Display for Address {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.text)
+        f.pad(&self.0.text)
     }
 }
 
 impl Serialize for Address {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&self.text)
+        serializer.serialize_str(&self.0.text)
     }
 }
 
@@ -293,7 +310,7 @@ impl<'de> Deserialize<'de> for Address {
 
 impl PartialEq for Address {
     fn eq(&self, other: &Self) -> bool {
-        self.text == other.text
+        self.0.text == other.0.text
     }
 }
 
@@ -307,7 +324,7 @@ impl Eq for Address {}
 
 impl Hash for Address {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.text.hash(state);
+        self.0.text.hash(state);
     }
 }
 

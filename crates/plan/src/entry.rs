@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::json::{Fault, Field, Scanner};
+use crate::json::{self, Fault, Field, Scanner};
 use crate::mask::Masked;
 use crate::{Data, JsonError, Key, Value};
 
@@ -38,6 +38,8 @@ pub(crate) struct RawChange<'a> {
     pub(crate) after_sensitive: Field<&'a str>,
     pub(crate) replace_paths: Field<&'a str>,
     importing: Field<&'a str>,
+    /// Whether `before` or `after` has not been through [`json::check`].
+    pub(crate) has_unchecked_side: bool,
 }
 
 impl<'a> RawEntry<'a> {
@@ -99,12 +101,19 @@ impl<'a> RawChange<'a> {
         let mut raw = Self::default();
         json.members(|json| match &*json.key()? {
             "actions" => json.field(&mut raw.actions, Scanner::strings),
-            "before" => json.field(&mut raw.before, Scanner::raw),
-            "after" => json.field(&mut raw.after, |json| json.raw_like(raw.before.value)),
+            "before" => {
+                let pass = raw.way_past_side();
+                json.field(&mut raw.before, |json| json.text_of(pass))
+            }
+            "after" => {
+                let pass = raw.way_past_side();
+                json.field(&mut raw.after, |json| json.text_like(raw.before.value, pass))
+            }
             "after_unknown" => json.field(&mut raw.after_unknown, Scanner::raw),
             "before_sensitive" => json.field(&mut raw.before_sensitive, Scanner::raw),
-            "after_sensitive" => json
-                .field(&mut raw.after_sensitive, |json| json.raw_like(raw.before_sensitive.value)),
+            "after_sensitive" => json.field(&mut raw.after_sensitive, |json| {
+                json.text_like(raw.before_sensitive.value, Scanner::skip)
+            }),
             "replace_paths" => json.field(&mut raw.replace_paths, Scanner::raw),
             "importing" => json.field(&mut raw.importing, Scanner::raw),
             _ => json.skip(),
@@ -113,6 +122,13 @@ impl<'a> RawChange<'a> {
             return Err(json.fail(Fault::Expected("`actions` in the change")));
         }
         Ok(raw)
+    }
+
+    /// A side that is kept must be checked. The actions come first, so one pass can do both.
+    fn way_past_side(&mut self) -> fn(&mut Scanner<'a>) -> Result<(), JsonError> {
+        let may_be_dropped = self.actions().is_empty() || self.is("no-op") || self.is("open");
+        self.has_unchecked_side |= may_be_dropped;
+        if may_be_dropped { Scanner::skip } else { json::check }
     }
 
     pub(crate) fn actions(&self) -> &[Cow<'a, str>] {

@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
 
-use crate::{Data, JsonError, Map, Value, json};
+use crate::json::{self, Scanner};
+use crate::{Data, JsonError, Map, Value};
 
 /// The JSON text of a value and of those of its masks that say anything.
 #[derive(Clone, PartialEq, Eq)]
@@ -31,11 +32,12 @@ impl<'a> Masked<&'a str> {
         }
     }
 
-    /// Copies the text, having made sure that [`Self::build`] will accept it.
-    pub(crate) fn keep(&self) -> Result<Masked<Box<str>>, JsonError> {
-        let keep = |text: &str| json::check(text).map(|()| Box::from(text));
+    /// Copies the text, having made sure that [`Self::build`] will accept it. `is_checked` says
+    /// that the value itself has been through [`json::check`].
+    pub(crate) fn keep(&self, is_checked: bool) -> Result<Masked<Box<str>>, JsonError> {
+        let keep = |text: &str| Scanner::whole(text, json::check).map(|()| Box::from(text));
         Ok(Masked {
-            value: keep(self.value)?,
+            value: if is_checked { self.value.into() } else { keep(self.value)? },
             unknown: self.unknown.map(keep).transpose()?,
             sensitive: self.sensitive.map(keep).transpose()?,
         })
@@ -70,9 +72,17 @@ fn fold_unknown(value: &mut Value, mask: &Value) {
     }
     match (&mut value.data, &mask.data) {
         (Data::Map(members), Data::Map(masks)) => {
+            let mut missing = Vec::new();
             for (key, mask) in masks.iter().filter(|(_, mask)| holds_true(mask)) {
-                fold_unknown(members.entry(key.clone()).or_default(), mask);
+                if let Some(member) = members.get_mut(key) {
+                    fold_unknown(member, mask);
+                } else {
+                    let mut member = Value::NULL;
+                    fold_unknown(&mut member, mask);
+                    missing.push((key.clone(), member));
+                }
             }
+            members.extend(missing);
         }
         (Data::List(elements), Data::List(masks)) => {
             let needed = masks.iter().rposition(holds_true).map_or(0, |last| last + 1);

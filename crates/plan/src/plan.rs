@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use crate::{
     Address, Body, Change, Document, Error, Map, Module, Path, Reader, Reason, SecretSearch, State,
     Value, error::Cause,
@@ -52,7 +54,7 @@ pub struct Plan {
     pub secrets: Vec<Value>,
     /// In step with `secrets`.
     pub secret_origins: Vec<crate::SecretOrigin>,
-    pub(crate) dependencies: HashMap<Box<str>, Arc<[Arc<str>]>>,
+    pub(crate) dependencies: FxHashMap<Box<str>, Arc<[Arc<str>]>>,
     pub(crate) text: Option<String>,
 }
 

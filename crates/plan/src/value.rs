@@ -1,11 +1,6 @@
 //! One side of a change, with its unknown and sensitive masks folded in.
 
-use std::collections::BTreeMap;
-
-use crate::Step;
-
-/// The members of an object or map, sorted by key.
-pub type Map = BTreeMap<String, Value>;
+use crate::{Map, Step};
 
 /// A value in a plan.
 ///
@@ -47,11 +42,13 @@ impl Value {
     pub const NULL: Self = Self { data: Data::Null, sensitive: false, label: 0 };
 
     /// The member `key`, if this is an object that has it.
+    #[inline]
     pub fn get(&self, key: &str) -> Option<&Self> {
         self.as_map()?.get(key)
     }
 
     /// The text, if this is a string.
+    #[inline]
     pub fn as_str(&self) -> Option<&str> {
         match &self.data {
             Data::String(text) => Some(text),
@@ -60,6 +57,7 @@ impl Value {
     }
 
     /// The elements, if this is a list.
+    #[inline]
     pub fn as_list(&self) -> Option<&[Self]> {
         match &self.data {
             Data::List(elements) => Some(elements),
@@ -68,6 +66,7 @@ impl Value {
     }
 
     /// The members, if this is an object.
+    #[inline]
     pub fn as_map(&self) -> Option<&Map> {
         match &self.data {
             Data::Map(members) => Some(members),
@@ -76,6 +75,7 @@ impl Value {
     }
 
     /// The text of a string, number or boolean.
+    #[inline]
     pub fn scalar_text(&self) -> Option<&str> {
         match &self.data {
             Data::String(text) | Data::Number(text) => Some(text),
@@ -96,6 +96,7 @@ impl Value {
     }
 
     /// Whether this is null, `""`, `[]` or `{}`. `0` and `false` are set.
+    #[inline]
     pub fn is_unset(&self) -> bool {
         match &self.data {
             Data::Null => true,
@@ -136,19 +137,26 @@ impl Value {
     }
 
     /// The names and members of an object. Any other value has none.
+    #[inline]
     pub fn members(&self) -> impl Iterator<Item = (&String, &Self)> {
-        self.as_map().into_iter().flatten()
+        self.as_map().map_or(&[][..], Map::as_slice).iter().map(|(name, member)| (name, member))
     }
 
     /// The elements of a list or the members of an object.
+    #[inline]
     pub fn children(&self) -> impl Iterator<Item = &Self> {
-        let members = self.as_map().into_iter().flat_map(Map::values);
-        self.as_list().into_iter().flatten().chain(members)
+        self.as_list().unwrap_or_default().iter().chain(self.members().map(|(_, member)| member))
     }
 
     /// Whether `test` holds for this node or for any below it.
+    #[inline]
     pub fn any(&self, test: &impl Fn(&Self) -> bool) -> bool {
-        test(self) || self.children().any(|child| child.any(test))
+        // Most nodes are leaves, and are tested without a call.
+        test(self) || (matches!(self.data, Data::List(_) | Data::Map(_)) && self.any_below(test))
+    }
+
+    fn any_below(&self, test: &impl Fn(&Self) -> bool) -> bool {
+        self.children().any(|child| child.any(test))
     }
 }
 

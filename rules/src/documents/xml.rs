@@ -80,12 +80,13 @@ fn element(
     if depth > MAX_DEPTH || name.starts_with('#') {
         return None;
     }
-    let mut attributes = Map::new();
+    let mut attributes = Vec::new();
     for attribute in start.attributes() {
         let attribute = attribute.ok()?;
         let value = attribute.normalized_value(XmlVersion::Implicit1_0).ok()?;
-        attributes.insert(attribute.key.0.to_owned(), (*value).into());
+        attributes.push((attribute.key.0.to_owned(), (*value).into()));
     }
+    let attributes = Map::from(attributes);
     let space = attributes.get("xml:space").and_then(Value::as_str);
     let children = content(reader, depth, space.map_or(keeps_space, |space| space == "preserve"))?;
 

@@ -122,7 +122,7 @@ impl<'a> Reader<'a> {
 
     /// Refuses a mapping in which the order of the keys could matter.
     fn mapping(&mut self, depth: usize) -> Option<Value> {
-        let mut members = Map::new();
+        let mut members = Vec::new();
         let mut spellings = FxHashSet::default();
         let (mut integers, mut doubtful) = (0_usize, 0_usize);
         loop {
@@ -142,13 +142,13 @@ impl<'a> Reader<'a> {
                 doubtful += 1;
             }
             let event = self.next()?;
-            members.insert(yaml_scalar::key(&text, plain), self.node(event, depth + 1)?);
+            members.push((yaml_scalar::key(&text, plain), self.node(event, depth + 1)?));
             if !spellings.insert(text) {
                 return None;
             }
         }
         // `yes` and `on`, or `010` and `8`, are one key to some parsers.
-        (doubtful == 0 || doubtful + integers == 1).then(|| Data::Map(members).into())
+        (doubtful == 0 || doubtful + integers == 1).then(|| Data::Map(Map::from(members)).into())
     }
 }
 

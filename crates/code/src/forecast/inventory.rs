@@ -90,11 +90,14 @@ impl<'a> Inventory<'a> {
             }
             inventory.changed.push(object);
         }
-        let unchanged = plan.unchanged.iter().map(|address| &**address);
-        for address in unchanged.chain(records.addresses()) {
-            if seen.insert(address) {
-                inventory.add(Address::lenient(address), None);
-            }
+        for address in plan.unchanged.iter().filter(|address| seen.insert(address)) {
+            inventory.add(Address::lenient(address), None);
+        }
+        let mut only_in_state = records.addresses();
+        only_in_state.retain(|address| seen.insert(address));
+        only_in_state.sort_unstable();
+        for address in only_in_state {
+            inventory.add(Address::lenient(address), None);
         }
         inventory
     }

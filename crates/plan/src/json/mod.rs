@@ -15,6 +15,9 @@ use crate::{Data, Map, Value};
 /// How deep arrays and objects may nest. It bounds the recursion of all that walks a [`Value`].
 pub const MAX_DEPTH: usize = 128;
 
+/// Room for the keys of most resources.
+const USUAL_KEYS: usize = 32;
+
 /// Text that is not strict JSON. The message never quotes it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{fault} at byte {offset}")]
@@ -55,60 +58,92 @@ impl Value {
 }
 
 pub(crate) fn build(scanner: &mut Scanner<'_>) -> Result<Value, JsonError> {
-    let data = match scanner.peek()? {
-        b'{' => {
-            let mut members = Vec::new();
-            scanner.members(|scanner| {
-                members.push((scanner.key()?.into_owned(), build(scanner)?));
-                Ok(())
-            })?;
-            let written = members.len();
-            let members = Map::from_iter(members);
-            if members.len() != written {
-                return Err(scanner.fail(Fault::RepeatedKey));
-            }
-            Data::Map(members)
-        }
-        b'[' => {
-            let mut elements = Vec::new();
-            scanner.elements(|scanner| build(scanner).map(|element| elements.push(element)))?;
-            Data::List(elements)
-        }
-        b'"' => Data::String(scanner.string()?.into_owned()),
-        _ => match scanner.raw()? {
-            "null" => Data::Null,
-            "true" => Data::Bool(true),
-            "false" => Data::Bool(false),
-            number => Data::Number(number.to_owned()),
-        },
-    };
-    Ok(data.into())
+    Builder::default().value(scanner)
 }
 
-/// Accepts what [`Value::from_json`] accepts, without building anything.
-pub(crate) fn check(text: &str) -> Result<(), JsonError> {
-    fn visit<'a>(scanner: &mut Scanner<'a>, keys: &mut Vec<Cow<'a, str>>) -> Result<(), JsonError> {
-        match scanner.peek()? {
-            b'{' => {
-                let outer = keys.len();
-                scanner.members(|scanner| {
-                    keys.push(scanner.key()?);
-                    visit(scanner, keys)
-                })?;
-                let (_, innermost) = keys.split_at_mut(outer);
-                if !innermost.is_sorted_by(|a, b| a < b) {
-                    innermost.sort_unstable();
-                    if !innermost.is_sorted_by(|a, b| a < b) {
-                        return Err(scanner.fail(Fault::RepeatedKey));
-                    }
-                }
-                keys.truncate(outer);
-                Ok(())
-            }
-            b'[' => scanner.elements(|scanner| visit(scanner, keys)),
-            b'"' => scanner.string().map(drop),
-            _ => scanner.skip(),
+/// Holds the children of every open container, so that each is allocated once, at its final size.
+#[derive(Default)]
+struct Builder {
+    members: Vec<(String, Value)>,
+    elements: Vec<Value>,
+}
+
+impl Builder {
+    #[inline]
+    fn value(&mut self, scanner: &mut Scanner<'_>) -> Result<Value, JsonError> {
+        let data = match scanner.peek()? {
+            b'{' => Data::Map(self.object(scanner)?),
+            b'[' => Data::List(self.array(scanner)?),
+            b'"' => Data::String(scanner.string()?.into_owned()),
+            _ => match scanner.literal()? {
+                "null" => Data::Null,
+                "true" => Data::Bool(true),
+                "false" => Data::Bool(false),
+                number => Data::Number(number.to_owned()),
+            },
+        };
+        Ok(data.into())
+    }
+
+    fn object(&mut self, scanner: &mut Scanner<'_>) -> Result<Map, JsonError> {
+        let outer = self.members.len();
+        self.members.reserve(USUAL_KEYS);
+        scanner.members(|scanner| {
+            let member = (scanner.key()?.into_owned(), self.value(scanner)?);
+            self.members.push(member);
+            Ok(())
+        })?;
+        let written = self.members.len() - outer;
+        let members = Map::from(self.members.split_off(outer));
+        if members.len() == written { Ok(members) } else { Err(scanner.fail(Fault::RepeatedKey)) }
+    }
+
+    fn array(&mut self, scanner: &mut Scanner<'_>) -> Result<Vec<Value>, JsonError> {
+        let outer = self.elements.len();
+        scanner.elements(|scanner| self.value(scanner).map(|value| self.elements.push(value)))?;
+        Ok(self.elements.split_off(outer))
+    }
+}
+
+/// Moves past a value that [`build`] would accept, without building anything.
+pub(crate) fn check(scanner: &mut Scanner<'_>) -> Result<(), JsonError> {
+    check_value(scanner, &mut Vec::with_capacity(USUAL_KEYS))
+}
+
+/// `keys` are those of every open object.
+#[inline]
+fn check_value<'a>(json: &mut Scanner<'a>, keys: &mut Vec<Cow<'a, str>>) -> Result<(), JsonError> {
+    match json.peek()? {
+        b'{' => check_object(json, keys),
+        b'[' => check_array(json, keys),
+        b'"' => json.check_string(),
+        _ => json.literal().map(drop),
+    }
+}
+
+fn check_array<'a>(json: &mut Scanner<'a>, keys: &mut Vec<Cow<'a, str>>) -> Result<(), JsonError> {
+    json.elements(|json| check_value(json, keys))
+}
+
+fn check_object<'a>(json: &mut Scanner<'a>, keys: &mut Vec<Cow<'a, str>>) -> Result<(), JsonError> {
+    let outer = keys.len();
+    json.members(|json| {
+        keys.push(json.key()?);
+        check_value(json, keys)
+    })?;
+    let (_, innermost) = keys.split_at_mut(outer);
+    if !innermost.is_sorted_by(|one, next| precedes(one, next)) {
+        innermost.sort_unstable();
+        if !innermost.is_sorted_by(|one, next| precedes(one, next)) {
+            return Err(json.fail(Fault::RepeatedKey));
         }
     }
-    Scanner::whole(text, |scanner| visit(scanner, &mut Vec::new()))
+    keys.truncate(outer);
+    Ok(())
+}
+
+/// `one < next`. Keys mostly differ in their first byte, which is quicker than a call of `memcmp`.
+#[inline]
+pub(crate) fn precedes(one: &str, next: &str) -> bool {
+    one.as_bytes().first() < next.as_bytes().first() || one < next
 }

@@ -1,6 +1,7 @@
 //! A cursor over JSON text.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use super::{Fault, JsonError, MAX_DEPTH, skip};
 
@@ -62,21 +63,21 @@ impl<'a> Scanner<'a> {
     }
 
     /// Reads a key and its colon.
-    #[inline]
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "a call costs as much as a short key")]
     pub(crate) fn key(&mut self) -> Result<Cow<'a, str>> {
         let key = self.string()?;
         self.at = skip::punctuation(self.text.as_bytes(), self.at, b':')?;
         Ok(key)
     }
 
-    #[inline]
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "a call costs as much as a short string")]
     pub(crate) fn string(&mut self) -> Result<Cow<'a, str>> {
         self.expect(b'"', "a string")?;
         let (start, escaped) = (self.at, self.skip_string()?);
         if escaped {
-            // What can still fail here is half of a surrogate pair.
-            let unescaped = serde_json::from_str(self.slice(start, self.at));
-            unescaped.map(Cow::Owned).map_err(|_| Fault::Syntax.at(start))
+            self.unescaped(start).map(Cow::Owned)
         } else {
             Ok(Cow::Borrowed(self.slice(start + 1, self.at - 1)))
         }
@@ -88,20 +89,53 @@ impl<'a> Scanner<'a> {
         Ok(strings)
     }
 
-    /// Moves past a value and returns its text.
-    pub(crate) fn raw(&mut self) -> Result<&'a str> {
-        self.peek()?;
+    /// Moves past a string that [`Self::string`] would accept.
+    #[inline]
+    pub(crate) fn check_string(&mut self) -> Result {
+        let (start, escaped) = (self.at, self.skip_string()?);
+        if escaped && self.slice(start, self.at).contains(r"\u") {
+            self.unescaped(start)?;
+        }
+        Ok(())
+    }
+
+    /// Reads the `null`, `true`, `false` or number that [`Self::peek`] has come to.
+    #[inline]
+    pub(crate) fn literal(&mut self) -> Result<&'a str> {
         let start = self.at;
-        self.skip()?;
+        self.at = skip::literal(self.text.as_bytes(), start)?;
         Ok(self.slice(start, self.at))
     }
 
-    /// As [`Self::raw`], but only compares if the value is the same object as its sibling `twin`.
-    pub(crate) fn raw_like(&mut self, twin: Option<&'a str>) -> Result<&'a str> {
+    /// Moves past a value and returns its text.
+    pub(crate) fn raw(&mut self) -> Result<&'a str> {
+        self.text_of(Self::skip)
+    }
+
+    /// Moves past a value and returns where it lies.
+    pub(crate) fn span(&mut self) -> Result<Range<usize>> {
+        let length = self.raw()?.len();
+        Ok(self.at - length..self.at)
+    }
+
+    /// The text of the value that `pass` moves past.
+    pub(crate) fn text_of(&mut self, pass: fn(&mut Self) -> Result) -> Result<&'a str> {
+        self.peek()?;
+        let start = self.at;
+        pass(self)?;
+        Ok(self.slice(start, self.at))
+    }
+
+    /// As [`Self::text_of`], but only compares if the value is the same object as its sibling `twin`.
+    pub(crate) fn text_like(
+        &mut self,
+        twin: Option<&'a str>,
+        pass: fn(&mut Self) -> Result,
+    ) -> Result<&'a str> {
         self.peek()?;
         let rest = self.slice(self.at, self.text.len());
         let Some(twin) = twin.filter(|twin| twin.ends_with('}') && rest.starts_with(twin)) else {
-            return self.raw();
+            return self.text_of(pass);
         };
         self.at += twin.len();
         Ok(twin)
@@ -129,11 +163,17 @@ impl<'a> Scanner<'a> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "a call costs as much as a short string")]
     fn skip_string(&mut self) -> Result<bool> {
         let (end, escaped) = skip::string(self.text.as_bytes(), self.at)?;
         self.at = end;
         Ok(escaped)
+    }
+
+    /// The string from `start` to the cursor. What can still fail is half of a surrogate pair.
+    fn unescaped(&self, start: usize) -> Result<String> {
+        serde_json::from_str(self.slice(start, self.at)).map_err(|_| Fault::Syntax.at(start))
     }
 
     #[inline]

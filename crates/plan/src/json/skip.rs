@@ -84,7 +84,9 @@ pub(super) fn string(bytes: &[u8], at: usize) -> Result<(usize, bool)> {
         if bytes.get(at) == Some(&b'"') {
             return Ok((at + 1, escaped));
         }
-        (at, escaped) = (escape(bytes, at)?, true);
+        // A document within a string is full of these.
+        let is_quote = bytes.get(at..at + 2) == Some(br#"\""#);
+        (at, escaped) = (if is_quote { at + 2 } else { escape(bytes, at)? }, true);
     }
 }
 
@@ -129,6 +131,17 @@ fn plain_run(bytes: &[u8], mut at: usize) -> usize {
         at += 1;
     }
     at
+}
+
+/// Skips `null`, `true`, `false` or a number.
+#[inline]
+pub(super) fn literal(bytes: &[u8], at: usize) -> Result {
+    match bytes.get(at) {
+        Some(b'n') => word(bytes, at, *b"null"),
+        Some(b't') => word(bytes, at, *b"true"),
+        Some(b'f') => word(bytes, at, *b"false"),
+        _ => number(bytes, at),
+    }
 }
 
 #[inline]

@@ -21,8 +21,6 @@ pub(super) struct Draft {
     pub(super) state: Option<Packer>,
     /// The outputs that the state or the planned values call sensitive.
     pub(super) sensitive_outputs: BTreeSet<String>,
-    /// Whether every change says which of its values are sensitive, as they do from 0.15 on.
-    pub(super) has_marks: bool,
     format_version: String,
     variables: Map,
     /// Whether a key was found that only a plan has.
@@ -48,7 +46,6 @@ pub(super) fn read(window: &mut Window<impl Read>, options: Options) -> Result<D
     let mut draft = Draft {
         plan: Plan::default(),
         format_version: String::new(),
-        has_marks: true,
         secrets: Secrets::new(options.search),
         interner: Interner::default(),
         state: None,
@@ -123,7 +120,7 @@ impl Draft {
             }
             "relevant_attributes" => window.elements(|window| {
                 let entry = window.value()?;
-                let path = entry.get("attribute").map(super::changes::path).unwrap_or_default();
+                let path = entry.get("attribute").map(super::digest::path).unwrap_or_default();
                 let resource = entry.get("resource").and_then(Value::as_str);
                 self.plan.relevant_attributes.extend(resource.map(|name| (name.to_owned(), path)));
                 Ok(())
@@ -149,7 +146,7 @@ impl Draft {
             self.plan.variables.insert(name.clone(), value.clone());
             self.secrets.add_variable(name, value, declared.is_some_and(|block| block.sensitive));
         }
-        if !self.has_marks {
+        if self.secrets.lacks_marks {
             self.mark_sensitive_outputs();
         }
         let (secrets, secret_origins) = self.secrets.into_ranked().unzip();

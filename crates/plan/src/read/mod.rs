@@ -2,8 +2,12 @@
 
 mod between;
 mod changes;
+mod chunks;
+mod digest;
 mod document;
 mod modules;
+mod object;
+mod scout;
 mod secrets;
 mod state;
 mod window;
@@ -50,7 +54,7 @@ impl<R: Read> Reader<R> {
     /// outputs, whether or not they change.
     pub fn new(source: R, search: SecretSearch) -> Self {
         Self {
-            window: Window::new(decoder(source)),
+            window: Window::new(decoder(source), search),
             between: Between::default(),
             options: Options { search, keep_text: false },
             done: false,

@@ -52,14 +52,15 @@ impl Draft {
     }
 
     fn call(&mut self, window: &mut Window<impl Read>) -> Result<Call, Error> {
-        let (mut module, mut block) = (Module::default(), Map::new());
+        let (mut module, mut block) = (Module::default(), Vec::new());
         window.members(|window, key| {
             match key {
                 "module" => module = self.module(window)?,
-                _ => drop(block.insert(key.to_owned(), window.value()?)),
+                _ => block.push((key.to_owned(), window.value()?)),
             }
             Ok(())
         })?;
+        let mut block = Map::from(block);
         let source = take(&mut block, "source").as_str().unwrap_or_default().to_owned();
         let Resource { arguments, count, for_each, depends_on, .. } = resource(block);
         for (name, argument) in &arguments {

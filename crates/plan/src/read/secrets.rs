@@ -1,6 +1,6 @@
 //! Gathers secret values, since providers copy them to places that are not marked.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use crate::mask::{Masked, fold_sensitive};
 use crate::{
@@ -10,13 +10,27 @@ use crate::{
 
 pub(super) struct Secrets {
     /// Each value, with its rank in the order of discovery.
-    found: HashMap<Value, (usize, SecretOrigin)>,
-    search: SecretSearch,
+    found: FxHashMap<Value, (usize, SecretOrigin)>,
+    pub(super) search: SecretSearch,
+    /// Whether a change does not say which of its values are sensitive, as none does before 0.15.
+    pub(super) lacks_marks: bool,
 }
 
 impl Secrets {
     pub(super) fn new(search: SecretSearch) -> Self {
-        Self { found: HashMap::new(), search }
+        Self { found: FxHashMap::default(), search, lacks_marks: false }
+    }
+
+    /// Adds what was gathered apart, from the text that follows.
+    pub(super) fn append(&mut self, later: Self) {
+        self.lacks_marks |= later.lacks_marks;
+        for (value, SecretOrigin { is_declared, is_named, holders }) in later.into_ranked() {
+            let rank = self.found.len();
+            let (_, origin) = self.found.entry(value).or_insert((rank, SecretOrigin::default()));
+            origin.is_declared |= is_declared;
+            origin.is_named |= is_named;
+            origin.holders.extend(holders);
+        }
     }
 
     pub(super) fn add(&mut self, value: &Value) {

@@ -1,24 +1,23 @@
 //! A sliding window over the input, and the walk through containers too large for it.
 
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
 use std::io::Read;
 
-use crate::Value;
+use super::chunks::Chunks;
+use super::scout::{ASSUMED_DEPTH, Chunk, Find};
 use crate::error::{Cause, Error};
 use crate::json::{self, Fault, JsonError, MAX_DEPTH, Scanner};
+use crate::{SecretSearch, Value};
 
 type Result<T = ()> = std::result::Result<T, Error>;
-
-/// How much is read at once: far more than an entry, and small enough to stay in the CPU's cache.
-const CHUNK: usize = 256 << 10;
 
 /// The size at which one entry or line is refused.
 const MAX_ENTRY_MIB: usize = 256;
 
 pub(super) struct Window<R> {
-    source: R,
-    /// What was read and is not yet text: the start of a character, or invalid UTF-8.
-    pending: Vec<u8>,
+    chunks: Chunks<R>,
+    /// The scout's finds in `text`, each with its position in the input.
+    finds: VecDeque<(u64, Find)>,
     text: String,
     /// The cursor, in `text`.
     at: usize,
@@ -31,9 +30,9 @@ pub(super) struct Window<R> {
 }
 
 impl<R: Read> Window<R> {
-    pub(super) fn new(source: R) -> Self {
-        let (pending, text) = Default::default();
-        Self { source, pending, text, at: 0, dropped: 0, held: None, depth: 0 }
+    pub(super) fn new(source: R, search: SecretSearch) -> Self {
+        let (chunks, finds) = (Chunks::new(source, search), VecDeque::new());
+        Self { chunks, finds, text: String::new(), at: 0, dropped: 0, held: None, depth: 0 }
     }
 
     /// The position of the cursor in the input.
@@ -72,24 +71,39 @@ impl<R: Read> Window<R> {
         self.dropped += behind as u64;
         self.at -= behind;
         self.held = self.held.map(|_| 0);
+        while self.finds.pop_front_if(|(start, _)| *start < self.dropped).is_some() {}
 
-        let wanted = ahead.min((MAX_ENTRY_MIB << 20) - ahead).max(CHUNK) as u64;
-        self.pending.reserve(CHUNK);
-        self.source.by_ref().take(wanted).read_to_end(&mut self.pending).map_err(Cause::Io)?;
-        let end = self.dropped + self.text.len() as u64;
-        let valid = match str::from_utf8(&self.pending) {
-            Ok(all) => all,
-            // Fail only on reaching the bad bytes: what precedes them may tell more.
-            Err(error) if error.valid_up_to() > 0 => {
-                self.pending.utf8_chunks().next().map_or("", |chunk| chunk.valid())
+        let old_length = self.text.len();
+        let wanted = old_length + ahead.min((MAX_ENTRY_MIB << 20) - ahead).max(1);
+        while self.text.len() < wanted
+            && let Some(chunk) = self.chunks.next()
+        {
+            self.append(chunk);
+        }
+        if self.text.len() > old_length { Ok(true) } else { self.chunks.end().map(|()| false) }
+    }
+
+    fn append(&mut self, Chunk { text, finds }: Chunk) {
+        let offset = self.dropped + self.text.len() as u64;
+        self.finds.extend(finds.into_iter().map(|(start, find)| (offset + start as u64, find)));
+        // A chunk mostly ends between entries, and then the next need not be copied.
+        if self.text.is_empty() {
+            self.text = text;
+        } else {
+            self.text.push_str(&text);
+        }
+    }
+
+    /// What the scout found at the next value. The cursor stays at its start.
+    pub(super) fn scouted(&mut self) -> Result<Option<Find>> {
+        self.peek()?;
+        let offset = self.offset();
+        while let Some((start, find)) = self.finds.pop_front_if(|(start, _)| *start <= offset) {
+            if start == offset && self.depth <= ASSUMED_DEPTH {
+                return Ok(Some(find));
             }
-            Err(error) if error.error_len().is_none() => return Err(Cause::Truncated(end).into()),
-            Err(_) => return Err(Cause::Encoding(end).into()),
-        };
-        let length = valid.len();
-        self.text.push_str(valid);
-        self.pending.drain(..length);
-        Ok(length > 0)
+        }
+        Ok(None)
     }
 
     /// Moves past white space and returns the next byte, or nothing at the end of the input.
@@ -108,18 +122,25 @@ impl<R: Read> Window<R> {
     /// [`Fault::End`]. So it must have no effect until it has scanned the whole value.
     pub(super) fn scan<T>(
         &mut self,
-        mut read: impl FnMut(&mut Scanner<'_>) -> std::result::Result<T, JsonError>,
+        read: impl FnMut(&mut Scanner<'_>) -> std::result::Result<T, JsonError>,
     ) -> Result<T> {
+        let (value, length) = self.look(read)?;
+        self.at += length;
+        Ok(value)
+    }
+
+    /// As [`Self::scan`], but the cursor stays at the start of the value, whose length is returned.
+    pub(super) fn look<T>(
+        &mut self,
+        mut read: impl FnMut(&mut Scanner<'_>) -> std::result::Result<T, JsonError>,
+    ) -> Result<(T, usize)> {
         self.peek()?;
         loop {
             let mut scanner = Scanner::nested(self.rest(), self.depth);
             let error = match (read(&mut scanner), scanner.position()) {
                 // A number may go on past the window, and none ends a document.
                 (Ok(_), length) if self.is_open_number(length) => Fault::End.at(length),
-                (Ok(value), length) => {
-                    self.at += length;
-                    return Ok(value);
-                }
+                (Ok(value), length) => return Ok((value, length)),
                 (Err(error), _) if error.fault == Fault::End => error,
                 // It may come from a second look at a part of the value, with offsets of its own.
                 (Err(error), reached) => error.fault.at(error.offset.max(reached)),
@@ -137,8 +158,13 @@ impl<R: Read> Window<R> {
 
     /// Moves past the next value, holding no more of it than its longest string.
     pub(super) fn skip(&mut self) -> Result {
+        if let Some(Find { length, .. }) = self.scouted()? {
+            self.at += length;
+            return Ok(());
+        }
         match self.peek()? {
-            b'{' | b'[' if self.skip_within_window() => Ok(()),
+            // If there are finds ahead, going down to them is quicker.
+            b'{' | b'[' if self.finds.is_empty() && self.skip_within_window() => Ok(()),
             b'{' => self.sequence(b'{', b'}', |window| window.key().and_then(|_| window.skip())),
             b'[' => self.sequence(b'[', b']', Self::skip),
             _ => self.scan(|json| json.raw().map(drop)),

@@ -6,6 +6,7 @@ mod configuration;
 mod entries;
 mod input;
 mod json;
+mod large;
 mod rewrite;
 mod secrets;
 mod state;
