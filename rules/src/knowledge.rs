@@ -7,7 +7,7 @@ use tfsift_plan::Value;
 
 use crate::cursor::Cursor;
 use crate::data;
-use crate::language::{Citation, Claim, Rank, Side, UserFact};
+use crate::language::{Citation, Claim, Rank, Segment, Side, UserFact};
 use crate::meaning::{Known, Traits};
 use crate::store::{Index, SchemaRow, Schemas, builtin};
 
@@ -41,12 +41,13 @@ impl Knowledge {
     /// The facts about a resource type, or about root outputs for [`OUTPUT_TYPE`].
     pub fn about(&self, resource_type: &str) -> Arc<TypeFacts> {
         let gathered = self.gathered.read().unwrap_or_else(PoisonError::into_inner);
-        let known = gathered.get(resource_type).cloned();
+        if let Some(facts) = gathered.get(resource_type).and_then(|slot| slot.get()) {
+            return Arc::clone(facts);
+        }
         drop(gathered);
-        let slot = known.unwrap_or_else(|| {
-            let mut gathered = self.gathered.write().unwrap_or_else(PoisonError::into_inner);
-            Arc::clone(gathered.entry(resource_type.to_owned()).or_default())
-        });
+        let mut gathered = self.gathered.write().unwrap_or_else(PoisonError::into_inner);
+        let slot = Arc::clone(gathered.entry(resource_type.to_owned()).or_default());
+        drop(gathered);
         Arc::clone(slot.get_or_init(|| Arc::new(self.gather(resource_type))))
     }
 
@@ -102,8 +103,19 @@ impl TypeFacts {
         Traits::of(&self.cursor().holding(sides))
     }
 
+    /// False if no `mirror` fact can be about the attribute `name`. It weighs no fact, and is quick.
+    pub fn may_have_mirror(&self, name: &str) -> bool {
+        self.index.mirrors.iter().any(|first| match first {
+            Segment::Name(mirror) => mirror == name,
+            Segment::Wildcard(_) | Segment::AnyDepth => true,
+        })
+    }
+
     /// The attribute that the one called `name` repeats, as `tags_all` does `tags`.
     pub fn mirrored_by(&self, name: &str, before: &Value, after: &Value) -> Option<&str> {
+        if !self.may_have_mirror(name) {
+            return None;
+        }
         let known = self.of_attribute(name, before, after);
         known.notes.mirrors.first().map(|(original, _)| *original)
     }

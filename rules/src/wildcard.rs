@@ -42,12 +42,26 @@ impl Wildcard {
     }
 
     /// Whether the whole of `text` matches.
+    #[inline]
     pub fn matches(&self, text: &str) -> bool {
+        // Each name in a plan is tried with dozens of patterns, and most differ in the first or the
+        // last byte.
+        let fits = |pattern: Option<&u8>, text| pattern == text || pattern == Some(&b'*');
+        let (pattern, bytes) = (self.pattern.as_bytes(), text.as_bytes());
+        fits(pattern.first(), bytes.first())
+            && fits(pattern.last(), bytes.last())
+            && self.matches_in_full(text)
+    }
+
+    fn matches_in_full(&self, text: &str) -> bool {
         let Some((first, last)) = self.stars else { return self.pattern == text };
         let (start, end) = (&self.pattern[..first], &self.pattern[last + 1..]);
         let Some(between) = text.strip_prefix(start).and_then(|rest| rest.strip_suffix(end)) else {
             return false;
         };
+        if first == last {
+            return true;
+        }
         // Of `arn:*:sqs:*:jobs-*`, these are `:sqs:` and `:jobs-`.
         let mut parts = self.pattern[first..last].split('*').filter(|part| !part.is_empty());
         // The first place of a part leaves the most room for the next, so no other is tried.

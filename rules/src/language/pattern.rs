@@ -11,7 +11,7 @@ use crate::wildcard::Wildcard;
 pub const NESTED_LIST: &str = "[]";
 
 /// One dot-separated part of a path pattern.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Segment {
     Name(String),
     /// One name, with `*` for any text.

@@ -19,6 +19,8 @@ pub(crate) struct Index {
     wildcards: Vec<(Arc<Wildcard>, Index)>,
     /// Whether a fact here or below says that its path is sensitive.
     pub(crate) leads_to_secret: bool,
+    /// At the top, how the path of each `mirror` fact starts.
+    pub(crate) mirrors: Vec<Segment>,
     /// For the trace, and empty without it: the type or grammar, and the pattern that ends here.
     pub(crate) label: String,
 }
@@ -44,6 +46,9 @@ impl Index {
         let is_labelled = !self.label.is_empty() && !path.0.is_empty();
         let label = if is_labelled { Some(format!("{} at {path}", self.label)) } else { None };
         let is_secret = matches!(fact.claim, Claim::Sensitive);
+        if matches!(fact.claim, Claim::Mirror(_)) {
+            self.mirrors.extend(path.0.first().cloned());
+        }
         let mut node = self;
         node.leads_to_secret |= is_secret;
         for segment in &path.0 {

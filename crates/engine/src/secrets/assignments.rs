@@ -26,7 +26,6 @@ fn assigned<'t>(left: &str, sign: &str, right: &'t str) -> Option<&'t str> {
     let named = left.trim_end_matches([' ', '"', '\'', '\\']);
     let before = named.trim_end_matches(is_in_name);
     let name = &named[before.len()..];
-    let hint = hint(name);
     // Elsewhere a colon only separates, as in an ARN. A header in quotes needs no space.
     let is_colon = sign == ":";
     let is_name_quoted = left.ends_with(['"', '\'']);
@@ -35,7 +34,8 @@ fn assigned<'t>(left: &str, sign: &str, right: &'t str) -> Option<&'t str> {
         && !is_name_quoted
         && !right.starts_with(' ')
         && (open_quote.is_none() || !name.contains('-'));
-    if hint == Hint::Nothing || only_separates {
+    let hint = if only_separates { Hint::Nothing } else { hint(name) };
+    if hint == Hint::Nothing {
         return None;
     }
 

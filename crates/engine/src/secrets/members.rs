@@ -3,7 +3,7 @@
 use tfsift_plan::Value;
 use tfsift_rules::secrets::{HARMLESS_STARTS, HARMLESS_VALUES};
 
-use super::names::{Hint, hint, is_plural};
+use super::names::{Hint, Meaning, hint, meaning};
 use super::public::is_public_by_nature;
 use super::words;
 
@@ -14,10 +14,11 @@ pub(crate) fn is_secret_member(holder: &Value, name: &str) -> bool {
 
 /// What makes a member secret, if anything does.
 pub(super) fn member_hint(holder: &Value, name: &str) -> Hint {
-    let hint = if is_payload(name) { label_hint(holder) } else { hint(name) };
+    let Meaning { hint, is_plural } = meaning(name);
+    let hint = if is_payload(name) { label_hint(holder) } else { hint };
     if hint != Hint::Nothing && holder.get(name).is_some_and(|member| holds_secret(hint, member)) {
         hint
-    } else if is_plural(name) && holder.get(name).is_some_and(is_map_of_secrets) {
+    } else if is_plural && holder.get(name).is_some_and(is_map_of_secrets) {
         Hint::Secret
     } else {
         Hint::Nothing

@@ -1,8 +1,10 @@
 //! What the words of a name say about the value under it.
 
+use std::cell::RefCell;
 use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, MatchKind};
+use rustc_hash::FxHashMap;
 use tfsift_rules::secrets::{
     DOUBTFUL, HARMLESS_KEYS, HARMLESS_PAIRS, PASSWORDS, PLURALS, PROPERTIES, SECRET_KEYS, SECRETS,
     SHORT_PASSWORDS, STEMS, VARIANTS,
@@ -10,6 +12,9 @@ use tfsift_rules::secrets::{
 
 /// Anything longer is a text, and no name.
 pub(super) const LONGEST_NAME: usize = 256;
+
+/// How many names each thread remembers.
+const MAX_REMEMBERED: usize = 4_096;
 
 /// Every stem in three spellings, since a search that ignores case is several times slower.
 /// Without it, which takes a list too large to build, every name is looked at.
@@ -39,8 +44,40 @@ pub(crate) fn is_secret_name(name: &str) -> bool {
     hint(name) >= Hint::Secret
 }
 
+/// All that a name says.
+#[derive(Clone, Copy)]
+pub(super) struct Meaning {
+    pub(super) hint: Hint,
+    /// Whether a map of this name holds a secret under each key.
+    pub(super) is_plural: bool,
+}
+
+/// This is asked about every member of every value, and the same few names keep coming.
+pub(super) fn meaning(name: &str) -> Meaning {
+    thread_local! {
+        static REMEMBERED: RefCell<FxHashMap<Box<str>, Meaning>> = RefCell::default();
+    }
+    if name.len() > LONGEST_NAME {
+        return Meaning { hint: Hint::Nothing, is_plural: false };
+    }
+    REMEMBERED.with_borrow_mut(|remembered| {
+        if let Some(&meaning) = remembered.get(name) {
+            return meaning;
+        }
+        if remembered.len() == MAX_REMEMBERED {
+            remembered.clear();
+        }
+        let meaning = Meaning { hint: of_words(name), is_plural: is_plural(name) };
+        remembered.insert(name.into(), meaning);
+        meaning
+    })
+}
+
 pub(super) fn hint(name: &str) -> Hint {
-    // This runs for every member of every value, and nearly all end here.
+    meaning(name).hint
+}
+
+fn of_words(name: &str) -> Hint {
     if !has_stem(name) {
         return Hint::Nothing;
     }
@@ -62,8 +99,7 @@ pub(super) fn hint(name: &str) -> Hint {
     hints.max().unwrap_or(Hint::Nothing)
 }
 
-/// Whether a map called `name` holds a secret under each key.
-pub(super) fn is_plural(name: &str) -> bool {
+fn is_plural(name: &str) -> bool {
     if !name.ends_with(['s', 'S', 'a', 'A']) || !has_stem(name) {
         return false;
     }
@@ -71,7 +107,7 @@ pub(super) fn is_plural(name: &str) -> bool {
 }
 
 fn has_stem(name: &str) -> bool {
-    name.len() <= LONGEST_NAME && STEM_SEARCH.as_ref().is_none_or(|stems| stems.is_match(name))
+    STEM_SEARCH.as_ref().is_none_or(|stems| stems.is_match(name))
 }
 
 fn of_last_word(previous: Option<&str>, word: &str, is_in_capitals: bool) -> Hint {

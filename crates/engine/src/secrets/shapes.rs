@@ -21,10 +21,17 @@ pub(super) fn find(text: &str) -> Vec<Range<usize>> {
         return Vec::new();
     }
     let mut found = tokens(text);
-    found.extend(url_credentials(text).chain(dsn_passwords(text)).chain(signatures(text)));
-    found.extend(private_keys(text, "PRIVATE KEY-----"));
-    found.extend(private_keys(text, "PRIVATE KEY BLOCK-----"));
-    found.extend(authorizations(text).chain(web_tokens(text)).chain(aws_secret_keys(text)));
+    // Setting up a search costs more than running it on a short text, and most have none of these.
+    if text.contains('@') {
+        found.extend(url_credentials(text).chain(dsn_passwords(text)));
+    }
+    found.extend(signatures(text));
+    if text.contains(' ') {
+        found.extend(private_keys(text, "PRIVATE KEY-----"));
+        found.extend(private_keys(text, "PRIVATE KEY BLOCK-----"));
+        found.extend(authorizations(text));
+    }
+    found.extend(web_tokens(text).chain(aws_secret_keys(text)));
     found
 }
 
@@ -52,8 +59,7 @@ pub(super) fn url_credential(rest: &str) -> Option<&str> {
 
 /// The password in Go's `user:password@tcp(host)/db` and Oracle's `thin:user/password@host`.
 fn dsn_passwords(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let words = text.contains('@').then(|| text.split(|c: char| c == '"' || c.is_whitespace()));
-    words.into_iter().flatten().filter_map(move |word| {
+    text.split(|c: char| c == '"' || c.is_whitespace()).filter_map(move |word| {
         let (_, password) = if let Some((_, rest)) = word.split_once("jdbc:oracle:thin:") {
             rest.rsplit_once('@')?.0.split_once('/')?
         } else {
@@ -158,8 +164,9 @@ fn token_at(text: &str) -> &str {
     text.split(|c| !is_alphanumeric_or(c, "-_.~%+/=@$")).next().unwrap_or_default()
 }
 
+#[inline]
 pub(super) fn is_alphanumeric_or(c: char, signs: &str) -> bool {
-    c.is_ascii_alphanumeric() || signs.contains(c)
+    c.is_ascii_alphanumeric() || signs.chars().any(|sign| sign == c)
 }
 
 #[cfg(test)]

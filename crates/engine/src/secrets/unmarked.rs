@@ -4,7 +4,7 @@ use tfsift_plan::{SecretSearch, Value};
 
 use super::assignments::is_in_name;
 use super::members::{is_secret_text, member_hint};
-use super::names::{Hint, LONGEST_NAME, STEM_SEARCH, hint, is_plural, is_secret_name};
+use super::names::{Hint, LONGEST_NAME, STEM_SEARCH, is_secret_name, meaning};
 use super::shapes::url_credential;
 use super::telltales;
 use super::words::{is_plain, looks_generated};
@@ -29,7 +29,8 @@ fn may_be_in_json(json: &str) -> bool {
             return false;
         }
         let start = stem.start() - name_length(&mut json[..stem.start()].bytes().rev());
-        hint(&json[start..end]) != Hint::Nothing || is_plural(&json[start..end])
+        let meaning = meaning(&json[start..end]);
+        meaning.hint != Hint::Nothing || meaning.is_plural
     });
     has_name
         || (json.contains('@')
