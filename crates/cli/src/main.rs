@@ -10,6 +10,7 @@ mod gate;
 mod github;
 mod ignores;
 mod input;
+mod memory;
 mod output;
 mod plans;
 mod repository;

@@ -4,6 +4,7 @@ use crate::args::LintArgs;
 use crate::emit::Emitter;
 use crate::error::Result;
 use crate::gate::Outcome;
+use crate::memory::leave;
 use crate::plans::Plans;
 use crate::settings::Settings;
 
@@ -15,5 +16,7 @@ pub(super) fn run(args: LintArgs) -> Result<Outcome> {
         Some(mut out) => plans.rewrite(&settings, &mut out)?,
         None => plans.report(&settings)?,
     };
-    emitter.emit(&mut report)
+    let outcome = emitter.emit(&mut report);
+    leave(report);
+    outcome
 }

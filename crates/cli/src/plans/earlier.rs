@@ -185,7 +185,7 @@ impl Partner<'_> {
     pub(super) fn report(
         self,
         linter: &Linter,
-        analysis: Analysis<'_>,
+        analysis: &mut Analysis<'_>,
         later: &Provenance<'_>,
         settings: &Settings,
         folder: &Path,

@@ -14,6 +14,7 @@ use crate::emit::PlanOutput;
 use crate::error::{Result, problem};
 use crate::files::name_of;
 use crate::input::{Documents, Unread, parse_report};
+use crate::memory::leave;
 use crate::settings::{Origin, Settings};
 use crate::{ignores, output, repository};
 
@@ -37,7 +38,7 @@ pub(crate) fn lint_plan(
     origin: Origin<'_>,
     name: &str,
 ) -> Result<PlanReport> {
-    let (mut report, warnings) = analyse(settings, plan, origin, None, None)?;
+    let (mut report, warnings) = analyse(settings, plan, origin, None, None, false)?;
     for warning in &warnings {
         output::warn(warning);
     }
@@ -150,7 +151,12 @@ impl<'a> Job<'a> {
             Ok(Document::Plan(plan)) => {
                 let origin = Origin::new(self.found.input.file.as_deref(), &self.root_module);
                 let partner = self.earlier.map(|earlier| earlier.partner(&self.sought(index)));
-                let (report, warnings) = analyse(self.settings, &plan, origin, partner, out)?;
+                let is_first = self.is_alone && index == 0;
+                let (report, warnings) =
+                    analyse(self.settings, &plan, origin, partner, out, is_first)?;
+                if is_first {
+                    leave(plan);
+                }
                 Ok(Linted::Plan { report: Box::new(report), warnings })
             }
             Ok(Document::Report(_)) if out.is_some() => Err(problem(
@@ -182,24 +188,31 @@ impl<'a> Job<'a> {
     }
 }
 
+/// `is_left` says not to free the analysis.
 fn analyse(
     settings: &Settings,
     plan: &Plan,
     origin: Origin<'_>,
     partner: Option<Partner<'_>>,
     out: Option<&mut PlanOutput>,
+    is_left: bool,
 ) -> Result<(PlanReport, Vec<String>)> {
     let linter = settings.linter(origin.folder)?;
     let provenance = settings.provenance(plan, origin);
-    let analysis = linter.analyse(&provenance);
+    let mut analysis = linter.analyse(&provenance);
     if let Some((out, text)) = out.zip(plan.text()) {
         let quiet = analysis.rewrite().apply(text);
         out.write(&quiet.map_err(|error| problem(error.to_string(), error.help()))?)?;
     }
     let mut report = match partner {
-        Some(partner) => partner.report(&linter, analysis, &provenance, settings, origin.folder),
+        Some(partner) => {
+            partner.report(&linter, &mut analysis, &provenance, settings, origin.folder)
+        }
         None => analysis.report(""),
     };
+    if is_left {
+        leave(analysis);
+    }
     repository::place(&mut report, origin.folder);
     let mut warnings = ignores::warnings(provenance.sources(), &report);
     warnings.extend(provenance.note());

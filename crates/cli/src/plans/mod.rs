@@ -21,6 +21,7 @@ use crate::emit::{PlanOutput, RunFiles};
 use crate::error::{Result, is_input_too};
 use crate::files::{name_of, real_path};
 use crate::input::Input;
+use crate::memory::leave;
 use crate::output;
 use crate::settings::Settings;
 
@@ -190,9 +191,10 @@ impl Plans {
         }
         report.merge_idle_expectations(idle_elsewhere);
         names::tell_apart(&mut report.plans, &origins);
-        if let Some(earlier) = earlier.filter(|_| !self.folders.is_empty()) {
+        if let Some(earlier) = earlier.as_ref().filter(|_| !self.folders.is_empty()) {
             earlier.warn_of_unpaired();
         }
+        leave(earlier);
         report
     }
 }

@@ -19,6 +19,8 @@ mod unchanged;
 
 use std::collections::BTreeSet;
 
+use rayon::prelude::*;
+
 pub(crate) use self::grant::Grant;
 use self::inventory::Inventory;
 use self::pool::{Match, Pool, Split};
@@ -45,8 +47,13 @@ pub(crate) fn changes(
 ) -> (Vec<Row>, BTreeSet<UnreadAccess>) {
     let inventory = Inventory::of(judged, is_secret_document);
     let [before, after] = &inventory.grants;
-    let (lost, gained) = (without_own(before, after), without_own(after, before));
-    let (lost, gained) = (Pool::new(&gained).take_from(&lost), Pool::new(&lost).take_from(&gained));
+    let (mut lost, mut gained) = (without_own(before, after), without_own(after, before));
+    if !lost.is_empty() && !gained.is_empty() {
+        (lost, gained) = rayon::join(
+            || Pool::new(&gained).take_from(&lost),
+            || Pool::new(&lost).take_from(&gained),
+        );
+    }
 
     let mut rows = rows_of(AccessChange::Added, &gained, &lost, before, &inventory);
     rows.extend(rows_of(AccessChange::Removed, &lost, &gained, after, &inventory));
@@ -65,7 +72,10 @@ fn without_own(grants: &[Grant], other_side: &[Grant]) -> Vec<Grant> {
         let own = &other_side[start..end];
         exceptions::narrowed(Pool::new(own).take_from(grants), own)
     };
-    grants.chunk_by(|one, next| one.resource == next.resource).flat_map(of_resource).collect()
+    grants
+        .par_chunk_by(|one, next| one.resource == next.resource)
+        .flat_map_iter(of_resource)
+        .collect()
 }
 
 /// `opposites` are the grants that change the other way, and `other_side` all that it has.
@@ -81,8 +91,8 @@ fn rows_of(
     }
     let counterparts = Counterparts::new(other_side);
     let (opposites, other_side) = (Pool::new(opposites), Pool::new(other_side));
-    let mut rows = Vec::new();
-    for grant in grants {
+    let of_grant = |grant: &Grant| {
+        let mut rows = Vec::new();
         let may_widen = match change {
             AccessChange::Added => !grant.is_deny,
             AccessChange::Removed => grant.is_deny && !inventory.has_lost_its_owner(grant),
@@ -98,11 +108,12 @@ fn rows_of(
                 change,
                 widens,
                 is_public: widens && grant.concerns_the_public(),
-                is_unproven: opposites.split(&grant, Match::Possible).rest.is_empty(),
                 hides_no_change: counterparts.have_hidden_parts_of(&grant),
+                is_unproven: opposites.holds_all_of(&grant, Match::Possible),
                 grant,
             }));
         }
-    }
-    rows
+        rows
+    };
+    grants.par_iter().flat_map_iter(of_grant).collect()
 }

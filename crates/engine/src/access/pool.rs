@@ -63,8 +63,16 @@ impl<'g> Pool<'g> {
         grants.iter().flat_map(|grant| self.split(grant, Match::Same).rest).collect()
     }
 
+    pub(super) fn holds_all_of(&self, grant: &Grant, how: Match) -> bool {
+        !self.grants.is_empty() && self.split(grant, how).rest.is_empty()
+    }
+
     pub(super) fn split(&self, grant: &Grant, how: Match) -> Split {
+        let whole = || Split { held: Vec::new(), rest: vec![grant.clone()] };
         let candidates = self.candidates(grant, how);
+        if candidates.is_empty() {
+            return whole();
+        }
         let classes = [0, 1, 2].map(|side| {
             let mut classes = BTreeMap::<Holders, Vec<&Term>>::new();
             for term in &grant.terms[side] {
@@ -74,7 +82,6 @@ impl<'g> Pool<'g> {
             }
             classes
         });
-        let whole = || Split { held: Vec::new(), rest: vec![grant.clone()] };
         if classes.iter().map(BTreeMap::len).fold(1, usize::saturating_mul) > MAX_COMBINATIONS {
             return whole();
         }

@@ -1,5 +1,6 @@
 //! The main command with `--since`: the report on a plan, beside an earlier plan or report.
 
+use rayon::prelude::*;
 use tfsift_provenance::Provenance;
 use tfsift_source::Sources;
 
@@ -17,7 +18,7 @@ impl Linter {
     /// to the `earlier` plan called `earlier_name`. The secrets of both are masked.
     pub fn report_since(
         &self,
-        mut analysis: Analysis<'_>,
+        analysis: &mut Analysis<'_>,
         later: &Provenance<'_>,
         earlier: &Provenance<'_>,
         earlier_name: &str,
@@ -39,18 +40,18 @@ impl Linter {
             Version { judged: next, provenance: later },
         ];
         let [resources, outputs, drift] = since::compare(versions, &self.run_secrets);
-        let standings = || resources.entries.iter().chain(&outputs.entries).chain(&drift.entries);
-        let between = standings().filter_map(|standing| standing.between.as_ref());
+        let standings = resources.entries.iter().chain(&outputs.entries).chain(&drift.entries);
+        let between = standings.filter_map(|standing| standing.between.as_ref());
         let secrets = secrets.with(None, between.flat_map(|entry| &entry.survey.secrets));
 
         let redactor = Redactor::new(&secrets);
         let mut report = analysis.report_masking("", redactor);
-        for ((reported, entry), standing) in
-            report.entries_mut().zip(next.entries()).zip(standings())
-        {
+        let standings = [resources.entries, outputs.entries, drift.entries].into_iter().flatten();
+        let all: Vec<_> = report.entries_mut().zip(next.entries()).zip(standings).collect();
+        all.into_par_iter().for_each(|((reported, entry), standing)| {
             reported.since = Some(standing.since);
-            reported.departure = departure(standing, entry, &self.config, redactor);
-        }
+            reported.departure = departure(&standing, entry, &self.config, redactor);
+        });
 
         let gone_resources = resources.gone.iter().map(|&index| &first.resources[index]);
         let gone_outputs = outputs.gone.iter().map(|&index| &first.outputs[index]);
@@ -65,6 +66,7 @@ impl Linter {
             dropped: gone_resources.chain(gone_outputs).filter(is_missed).count(),
             ..Earlier::named(earlier_name)
         });
+        first.resources.into_par_iter().for_each(drop);
         report
     }
 }

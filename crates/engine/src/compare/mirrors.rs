@@ -11,7 +11,7 @@ use crate::verdict::DifferenceKind as Kind;
 pub(crate) fn drop_echoes(
     differences: Vec<Difference>,
     facts: &TypeFacts,
-    sides: &Sides,
+    [before, after]: [&Value; 2],
 ) -> Vec<Difference> {
     if differences.len() < 2 {
         return differences;
@@ -22,17 +22,10 @@ pub(crate) fn drop_echoes(
     let mut are_echoes = Vec::new();
     for difference in &differences {
         let name = difference.attribute().unwrap_or_default();
-        let mirrored = || {
-            facts
-                .of_attribute(name, &sides.before, &sides.after)
-                .notes
-                .mirrors
-                .first()
-                .map(|&(original, _)| original)
-        };
+        let mirrored = || facts.mirrored_by(name, before, after);
         let original = *originals.entry(name).or_insert_with(mirrored);
         are_echoes
-            .push(original.is_some_and(|original| is_echo(difference, original, &by_path, sides)));
+            .push(original.is_some_and(|original| is_echo(difference, original, &by_path, after)));
     }
     let judged = differences.into_iter().zip(are_echoes);
     judged.filter(|(_, is_echo)| !is_echo).map(|(difference, _)| difference).collect()
@@ -42,14 +35,14 @@ fn is_echo(
     echo: &Difference,
     original: &str,
     by_path: &FxHashMap<&Path, &Difference>,
-    sides: &Sides,
+    after: &Value,
 ) -> bool {
     if echo.forces_replacement {
         return false;
     }
     if echo.kind() == Kind::Unknown && echo.path.len() == 1 {
         // It is unknown because the original is, in some part.
-        return sides.after.get(original).is_some_and(|value| value.any(&Value::is_unknown));
+        return after.get(original).is_some_and(|value| value.any(&Value::is_unknown));
     }
     let path: Path =
         [Step::Key(original.to_owned())].into_iter().chain(echo.path[1..].to_vec()).collect();
@@ -73,7 +66,8 @@ pub(super) fn see_through_defaults(
     if !differences.iter().any(is_new_or_gone_tag) {
         return differences;
     }
-    sides.after.members().fold(differences, |differences, (name, _)| {
+    let mirrors = sides.after.members().filter(|(name, _)| facts.may_have_mirror(name));
+    mirrors.fold(differences, |differences, (name, _)| {
         let notes = facts.of_attribute(name, &sides.before, &sides.after).notes;
         let Some(&(original, fact)) = notes.mirrors.first() else {
             return differences;

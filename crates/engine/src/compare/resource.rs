@@ -79,5 +79,9 @@ pub(super) fn visible(
     };
     let differences =
         mirrors::see_through_defaults(comparison.differences(), facts, sides, relation);
-    forcing::blame_moved_edits(mirrors::drop_echoes(differences, facts, sides))
+    forcing::blame_moved_edits(mirrors::drop_echoes(
+        differences,
+        facts,
+        [&sides.before, &sides.after],
+    ))
 }

@@ -19,12 +19,7 @@ pub(super) fn share(mut sides: Sides, facts: &TypeFacts) -> Sides {
     let attributes = sides.before.members().chain(sides.after.members());
     let names: FxHashSet<_> = attributes.map(|(name, _)| name.clone()).collect();
     for name in &names {
-        let original = facts
-            .of_attribute(name, &sides.before, &sides.after)
-            .notes
-            .mirrors
-            .first()
-            .map(|&(original, _)| original);
+        let original = facts.mirrored_by(name, &sides.before, &sides.after);
         for texts in
             [Some(name.as_str()), original].into_iter().filter_map(|source| marked.get(source?))
         {

@@ -19,8 +19,8 @@ pub(crate) struct Prepared {
 
 impl Prepared {
     pub(crate) fn resource(resource: &ResourceChange, knowledge: &Knowledge) -> Self {
-        let facts = knowledge.about(&resource.resource_type);
-        Self::of(marks::share(resource.change.values(), &facts), facts)
+        let (sides, facts) = resource_sides(resource, knowledge);
+        Self::of(sides, facts)
     }
 
     /// An output is compared as the one attribute of an object, so that its paths start with its name.
@@ -38,4 +38,13 @@ impl Prepared {
     pub(crate) fn of(sides: Sides, facts: Arc<TypeFacts>) -> Self {
         Self { survey: Survey::of(&sides, &facts), sides, facts }
     }
+}
+
+/// For a later stage, which has the survey already.
+pub(crate) fn resource_sides(
+    resource: &ResourceChange,
+    knowledge: &Knowledge,
+) -> (Sides, Arc<TypeFacts>) {
+    let facts = knowledge.about(&resource.resource_type);
+    (marks::share(resource.change.values(), &facts), facts)
 }

@@ -25,6 +25,7 @@ impl Survey {
         if after.any(&Value::is_unknown) {
             unknown_paths(after, &mut Vec::new(), &mut survey.unknown);
         }
+        let top = facts.cursor();
         for side in [before, after] {
             for (name, attribute) in side.members() {
                 let known = survey.secrets.len();
@@ -33,7 +34,7 @@ impl Survey {
                 }
                 secrets_by_name(attribute, &mut survey.secrets);
                 if facts.has_secrets() && !attribute.is_unset() {
-                    secrets_by_fact(attribute, &facts.cursor().step(name), &mut survey.secrets);
+                    secrets_by_fact(attribute, &top.step(name), &mut survey.secrets);
                 }
                 if survey.secrets.len() > known || side.sensitive || attribute.has_mark() {
                     survey.secret_attributes.push(name.clone());
@@ -49,6 +50,9 @@ impl Survey {
 }
 
 fn secrets_by_name(value: &Value, found: &mut Vec<Value>) {
+    if value.children().next().is_none() {
+        return;
+    }
     let named = value
         .members()
         .filter(|(name, member)| !member.is_unset() && is_secret_member(value, name));
@@ -57,7 +61,7 @@ fn secrets_by_name(value: &Value, found: &mut Vec<Value>) {
 }
 
 fn secrets_by_fact(value: &Value, cursor: &Cursor<'_>, found: &mut Vec<Value>) {
-    if value.is_unset() {
+    if value.is_unset() || !cursor.may_hold_secret() {
         return;
     }
     if cursor.may_be_sensitive() {

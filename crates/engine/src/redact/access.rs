@@ -19,9 +19,12 @@ const UNCHANGED: &str = "(unchanged)";
 impl Redactor<'_> {
     pub(super) fn access(self, judged: &Judged<'_>) -> ShownAccess {
         let (rows, unread) = access::changes(judged, &|text| is_cut_up(self.secrets, text));
-        let mut rows: Vec<_> = rows.par_iter().map(|row| self.access_row(row, judged)).collect();
+        let mut rows: Vec<_> =
+            rows.into_par_iter().map(|row| self.access_row(&row, judged)).collect();
         let mut seen = FxHashSet::default();
-        rows.retain(|row| seen.insert(row.reported.clone()));
+        let are_new: Vec<_> = rows.iter().map(|row| seen.insert(&row.reported)).collect();
+        let mut are_new = are_new.into_iter();
+        rows.retain(|_| are_new.next() == Some(true));
 
         // A resource's rows stay together, where its most important one belongs.
         let weight =
@@ -44,7 +47,7 @@ impl Redactor<'_> {
             self.terms(grant.conditions.iter().map(|condition| &condition.whole), hidden);
         let is_network = matches!(grant.kind, Kind::Inbound | Kind::Outbound);
         let reported = Access {
-            address: self.address(judged.resources[grant.resource].subject.name()),
+            address: self.subject(judged.resources[grant.resource].subject),
             kind: if is_network { AccessKind::Network } else { AccessKind::Permission },
             change: row.change,
             widens: row.widens,

@@ -21,7 +21,7 @@ impl Redactor<'_> {
             ..Object::default()
         };
         ShownEntry {
-            address: self.address(subject.name()),
+            address: self.subject(subject),
             deposed: resource.and_then(|resource| resource.deposed.clone()),
             actions: subject.actions().to_vec(),
             reason: subject.reason().cloned(),

@@ -29,6 +29,7 @@ use tfsift_plan::{Address, Data, Step, Value};
 pub(crate) use self::location::Locator;
 use self::shown::ShownPath;
 pub(crate) use self::veil::Veil;
+use crate::compare::Subject;
 use crate::diff::{Hole, Holes};
 use crate::report::{Placeholder, ShownValue};
 use crate::secrets::{Secrets, mask_ranges, telltales};
@@ -46,17 +47,29 @@ impl<'a> Redactor<'a> {
         Self { secrets, holes: Holes::NONE }
     }
 
-    /// Only instance keys can hold data. Types and names are code, and must stay recognisable.
     pub(crate) fn address(self, address: &str) -> Address {
+        Address::lenient(&self.address_text(address))
+    }
+
+    /// The name of what an entry is about.
+    fn subject(self, subject: Subject<'_>) -> Address {
+        match (self.address_text(subject.name()), subject.address()) {
+            (Cow::Borrowed(_), Some(unmasked)) => unmasked.clone(),
+            (text, _) => Address::lenient(&text),
+        }
+    }
+
+    /// Only instance keys can hold data. Types and names are code, and must stay recognisable.
+    fn address_text(self, address: &str) -> Cow<'_, str> {
         let (Some(first), Some(last)) = (address.find('"'), address.rfind('"')) else {
-            return Address::lenient(address);
+            return address.into();
         };
         let mut ranges = self.secrets.find(address);
         ranges.retain(|range| range.end > first && range.start < last);
         let start = first + 1;
         let telling = telltales::find(address.get(start..last).unwrap_or_default());
         ranges.extend(telling.into_iter().map(|range| start + range.start..start + range.end));
-        Address::lenient(&mask_ranges(address, ranges))
+        mask_ranges(address, ranges)
     }
 
     /// The first step is an attribute's name, which is code. Later ones may be a map's keys.

@@ -34,12 +34,14 @@ impl Redactor<'_> {
         let drift = judged.drift.par_iter().enumerate().map(|(index, entry)| {
             self.entry(entry, |position| reversals.lasting.contains(&(index, position)))
         });
+        // Parts of the access table take one thread, and leave the others free.
+        let (access, resources) = rayon::join(|| self.access(judged), || resources.collect());
         Shown {
             status: self.status(judged.plan),
-            resources: resources.collect(),
+            resources,
             outputs: judged.outputs.par_iter().map(|entry| self.entry(entry, |_| false)).collect(),
             drift: drift.collect(),
-            access: self.access(judged),
+            access,
             renames: moves.renames.iter().map(|rename| self.rename(rename, moves)).collect(),
             shifts: moves.shifts.iter().map(|shift| self.shift(shift, judged)).collect(),
             waits: self.waits(judged),

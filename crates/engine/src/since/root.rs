@@ -11,8 +11,7 @@ const MAX_SAMPLED: usize = 16;
 pub(crate) fn why_another_root(versions: [&Provenance<'_>; 2]) -> Option<&'static str> {
     let plans = versions.map(Provenance::plan);
     let [earlier, later] = plans.map(existing_objects);
-    let mut shared: Vec<_> = earlier.intersection(&later).copied().collect();
-    if shared.is_empty() && has_other_blocks(plans) {
+    if earlier.is_disjoint(&later) && has_other_blocks(plans) {
         return Some("is of another root module");
     }
     // A create shows no ID of its own, and has unknowns. Other changes speak for themselves.
@@ -24,6 +23,7 @@ pub(crate) fn why_another_root(versions: [&Provenance<'_>; 2]) -> Option<&'stati
     {
         return Some("is of another workspace");
     }
+    let mut shared: Vec<_> = earlier.intersection(&later).copied().collect();
     shared.sort_unstable();
     has_other_ids(plans, &shared).then_some("is of another state")
 }

@@ -1,7 +1,10 @@
 //! The differences between the values of two changes to one object.
 
+use std::borrow::Cow;
+use std::sync::Arc;
+
 use rustc_hash::FxHashSet;
-use tfsift_plan::{Action, Data, Value};
+use tfsift_plan::{Action, Data, Sides, Value};
 use tfsift_rules::{Knowledge, TypeFacts};
 
 use super::standing::Objection;
@@ -10,7 +13,7 @@ use crate::ceiling::{Ceiling, Printed};
 use crate::compare::{Compared, Context, Subject, doubt_read_only, drop_echoes};
 use crate::diff::{Basis, Comparison, Difference, Doubt, Evidence, Relation, Written};
 use crate::judge::Entry;
-use crate::prepare::{Prepared, Survey};
+use crate::prepare::{Prepared, Survey, resource_sides};
 use crate::verdict::DifferenceKind as Kind;
 
 /// The service sets these, yet another value means another object.
@@ -23,16 +26,16 @@ pub(super) fn between<'a>(
     fed: &[Fed],
     objections: &mut Vec<Objection>,
 ) -> Option<Entry<'a>> {
-    let [earlier, later] = [prepare(subjects[0], knowledge)?, prepare(subjects[1], knowledge)?];
-    let (subject, facts) = (subjects[1], &*later.facts);
-    let changes = [&earlier.sides, &later.sides];
-    if matches!(subject, Subject::Output(_))
-        && earlier.sides.after.has_mark() != later.sides.after.has_mark()
-    {
+    let [(earlier, _), (later, facts)] =
+        [prepare(subjects[0], knowledge)?, prepare(subjects[1], knowledge)?];
+    let (subject, facts) = (subjects[1], &*facts);
+    let changes = [&earlier, &later];
+    if matches!(subject, Subject::Output(_)) && earlier.after.has_mark() != later.after.has_mark() {
         objections.push(Objection::change("it is sensitive in only one of the plans"));
     }
 
-    let (mut wanted, mut printed) = (changes.map(|sides| sides.after.clone()), Printed::default());
+    let mut wanted = changes.map(|sides| Cow::Borrowed(&sides.after));
+    let mut printed = Printed::default();
     let mut forecast = FxHashSet::default();
     for attribute in fed {
         let (values, doubt) = attribute.resolve(subject.name(), changes.map(|sides| &sides.after));
@@ -41,7 +44,7 @@ pub(super) fn between<'a>(
         printed.add_change(&values[0], &values[1], &facts.cursor().step(&attribute.name));
         forecast.insert(attribute.name.as_str());
         for (object, value) in wanted.iter_mut().zip(values) {
-            if let Data::Map(attributes) = &mut object.data {
+            if let Data::Map(attributes) = &mut object.to_mut().data {
                 attributes.insert(attribute.name.clone(), value);
             }
         }
@@ -54,9 +57,9 @@ pub(super) fn between<'a>(
     let is_drift = matches!(subject, Subject::Drifted(_));
     let is_given_up =
         subject.actions().iter().any(|action| matches!(action, Action::Delete | Action::Forget));
-    let mut differences = of_plans(facts, &wanted);
+    let mut differences = of_plans(facts, &wanted[0], &wanted[1]);
     differences.retain(|new| !((is_drift || is_left_alone(new)) && is_bookkeeping(new, facts)));
-    let mut of_state = diff(facts, &earlier.sides.before, &later.sides.before, Relation::Drift);
+    let mut of_state = diff(facts, &earlier.before, &later.before, Relation::Drift);
     // What both plans leave alone has been compared as a new value already.
     of_state.retain(|old| {
         !(old.is_noise() || is_left_alone(old) || (is_given_up && is_bookkeeping(old, facts)))
@@ -75,9 +78,7 @@ pub(super) fn between<'a>(
         return None;
     }
 
-    let mut sides = later.sides.clone();
-    [sides.before, sides.after] = wanted;
-    let differences = drop_echoes(differences, facts, &sides);
+    let differences = drop_echoes(differences, facts, [&wanted[0], &wanted[1]]);
     // Terraform's text for either plan is the ceiling, and it prints little drift.
     for sides in changes.into_iter().filter(|_| !is_drift) {
         let names = differences.iter().filter_map(Difference::attribute);
@@ -98,18 +99,19 @@ pub(super) fn between<'a>(
     Some(Entry::alone(compared))
 }
 
-fn prepare(subject: Subject<'_>, knowledge: &Knowledge) -> Option<Prepared> {
-    match subject {
-        Subject::Output(output) => Some(Prepared::output(output, knowledge)),
-        _ => Some(Prepared::resource(subject.resource()?, knowledge)),
+fn prepare(subject: Subject<'_>, knowledge: &Knowledge) -> Option<(Sides, Arc<TypeFacts>)> {
+    if let Subject::Output(output) = subject {
+        let Prepared { sides, facts, .. } = Prepared::output(output, knowledge);
+        return Some((sides, facts));
     }
+    Some(resource_sides(subject.resource()?, knowledge))
 }
 
 /// What is not noise between two planned objects.
 ///
 /// Some facts prove that a stored value may be left out, such as one that the service assigned. Here
 /// neither side is stored, so a proof has to hold in both directions.
-fn of_plans(facts: &TypeFacts, [earlier, later]: &[Value; 2]) -> Vec<Difference> {
+fn of_plans(facts: &TypeFacts, earlier: &Value, later: &Value) -> Vec<Difference> {
     let (noise, mut differences): (Vec<_>, Vec<_>) =
         diff(facts, earlier, later, Relation::Update).into_iter().partition(Difference::is_noise);
     if !noise.is_empty() {

@@ -17,7 +17,7 @@ fn compare(linter: &Linter, earlier: &Json, later: &Json) -> PlanReport {
         [earlier, later].map(|plan| Plan::from_json(&plan.to_string(), SECRET_SEARCH).unwrap());
     let [earlier, later] =
         [&plans[0], &plans[1]].map(|plan| Provenance::new(plan, Sources::default()));
-    linter.report_since(linter.analyse(&later), &later, &earlier, "earlier.json")
+    linter.report_since(&mut linter.analyse(&later), &later, &earlier, "earlier.json")
 }
 
 fn compare_with_report(earlier: &Json, later: &Json) -> PlanReport {
