@@ -3,6 +3,7 @@
 //! The data is in `access/`, and `docs/access.md` gives its form.
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use serde::Deserialize;
 
@@ -59,6 +60,10 @@ pub struct Grantor {
     pub attached_as: Option<Template>,
     /// For a block on public access, the attributes that each switch a part of it on.
     pub switches: Vec<String>,
+
+    /// The top-level attributes at which its paths start.
+    #[serde(skip)]
+    attributes: OnceLock<Vec<String>>,
 }
 
 /// What sort of access a [`Grantor`] is about.
@@ -171,17 +176,22 @@ impl Grantor {
 
     /// Whether it reads the top-level attribute called `name`.
     pub fn reads(&self, name: &str) -> bool {
+        let attributes = self.attributes.get_or_init(|| self.starts_of_paths());
+        attributes.iter().any(|attribute| attribute == name) || self.is_named_by_rest(name)
+    }
+
+    fn starts_of_paths(&self) -> Vec<String> {
         let nested = [&self.who, &self.what, &self.on].into_iter().flat_map(|all| &all.0);
         let nested = nested.flat_map(|nested| {
             nested.each.iter().chain(nested.when.keys()).chain(nested.text.paths())
         });
         let templates = self.holder.iter().chain(&self.attached_as).chain(self.conditions.values());
         let tests = self.deny_when.iter().chain([&self.when]).flat_map(Test::keys);
-        let mut paths = (self.each.iter().chain(&self.policy).chain(&self.switches))
+        let paths = (self.each.iter().chain(&self.policy).chain(&self.switches))
             .chain(tests)
             .chain(templates.flat_map(Template::paths))
             .chain(nested);
-        paths.any(|path| path.split('.').next() == Some(name)) || self.is_named_by_rest(name)
+        paths.filter_map(|path| path.split('.').next()).map(str::to_owned).collect()
     }
 
     /// Whether the attribute is among those that `holder_is_all_but` leaves.

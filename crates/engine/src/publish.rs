@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use rayon::prelude::*;
 use tfsift_plan::Address;
 
 use crate::config::Config;
@@ -29,9 +30,9 @@ pub(crate) fn plan(
         Some(placed(finding, severity, &shown, locator))
     });
     let findings = by_severity(standing.collect());
-    let addresses: Vec<_> = shown.resources.iter().map(|entry| entry.address.clone()).collect();
+    let addresses: Vec<_> = shown.resources.par_iter().map(|entry| entry.address.clone()).collect();
     let entries = |entries: Vec<ShownEntry>| {
-        entries.into_iter().map(|shown| entry(shown, &addresses)).collect()
+        entries.into_par_iter().map(|shown| entry(shown, &addresses)).collect()
     };
     PlanReport {
         path: name.to_owned(),

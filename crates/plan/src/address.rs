@@ -274,7 +274,12 @@ impl fmt::Display for Key {
             Self::Name(name) => name,
         };
         f.write_str("[\"")?;
-        let mut chars = name.chars().peekable();
+        // Most keys need no escape, and are written at once.
+        let is_plain =
+            |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'.');
+        let (plain, rest) = name.split_at(name.bytes().take_while(|&byte| is_plain(byte)).count());
+        f.write_str(plain)?;
+        let mut chars = rest.chars().peekable();
         while let Some(c) = chars.next() {
             match c {
                 '\n' | '\r' | '\t' | '"' | '\\' => write!(f, "{}", c.escape_default())?,

@@ -16,7 +16,8 @@ pub(crate) struct RawEntry<'a> {
 /// The members of an entry that say which object it is about.
 #[derive(Default)]
 pub(crate) struct Header<'a> {
-    module_address: Field<Cow<'a, str>>,
+    /// As JSON, since it is seldom needed.
+    module_address: Field<&'a str>,
     mode: Field<Cow<'a, str>>,
     pub(crate) resource_type: Field<Cow<'a, str>>,
     name: Field<Cow<'a, str>>,
@@ -48,7 +49,7 @@ impl<'a> RawEntry<'a> {
         let mut header = Header::default();
         json.members(|json| match &*json.key()? {
             "address" => json.field(&mut address, Scanner::string),
-            "module_address" => json.field(&mut header.module_address, Scanner::string),
+            "module_address" => json.field(&mut header.module_address, Scanner::raw),
             "mode" => json.field(&mut header.mode, Scanner::string),
             "type" => json.field(&mut header.resource_type, Scanner::string),
             "name" => json.field(&mut header.name, Scanner::string),
@@ -86,8 +87,9 @@ impl Header<'_> {
             Data::String(name) => Key::Name(name).to_string(),
             _ => String::new(),
         };
+        let module = Value::from_json(self.module_address.value.unwrap_or(r#""""#)).ok()?;
         let parts = [
-            self.module_address.text(),
+            Some(module.as_str()?).filter(|module| !module.is_empty()),
             self.mode.text().filter(|mode| *mode != "managed"),
             Some(self.resource_type.text()?),
             Some(self.name.text()?),

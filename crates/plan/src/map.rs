@@ -145,14 +145,23 @@ impl<const N: usize> From<[Member; N]> for Map {
 
 impl FromIterator<Member> for Map {
     fn from_iter<I: IntoIterator<Item = Member>>(members: I) -> Self {
-        Vec::from_iter(members).into()
+        let mut members = Vec::from_iter(members);
+        members.shrink_to_fit();
+        members.into()
     }
 }
 
 impl Extend<Member> for Map {
     fn extend<I: IntoIterator<Item = Member>>(&mut self, members: I) {
-        self.0.extend(members);
-        *self = std::mem::take(&mut self.0).into();
+        let added = Self::from_iter(members);
+        let mut old = std::mem::take(&mut self.0).into_iter().peekable();
+        self.0.reserve_exact(old.len() + added.len());
+        for member in added {
+            self.0.extend(iter::from_fn(|| old.next_if(|(key, _)| precedes(key, &member.0))));
+            old.next_if(|(key, _)| *key == member.0);
+            self.0.push(member);
+        }
+        self.0.extend(old);
     }
 }
 

@@ -82,7 +82,9 @@ fn fold_unknown(value: &mut Value, mask: &Value) {
                     missing.push((key.clone(), member));
                 }
             }
-            members.extend(missing);
+            if !missing.is_empty() {
+                members.extend(missing);
+            }
         }
         (Data::List(elements), Data::List(masks)) => {
             let needed = masks.iter().rposition(holds_true).map_or(0, |last| last + 1);

@@ -162,8 +162,14 @@ impl Value {
 
 /// Values are equal when their data is: marks do not count.
 impl PartialEq for Value {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
-        self.data == other.data
+        match (&self.data, &other.data) {
+            (Data::Null, data) => matches!(data, Data::Null),
+            // Plans are full of empty strings. They point nowhere, which makes `memcmp` very slow.
+            (Data::String(one), Data::String(other)) if one.is_empty() => other.is_empty(),
+            (one, other) => one == other,
+        }
     }
 }
 

@@ -62,8 +62,8 @@ impl<W: Write> Inert<W> {
             (SoFar::Blank, _) if !byte.is_ascii_graphic() => SoFar::Blank,
             _ => SoFar::Text,
         };
-        self.latest.rotate_left(1);
-        self.latest[4] = byte;
+        let [_, second, third, fourth, fifth] = self.latest;
+        self.latest = [second, third, fourth, fifth, byte];
         completes
     }
 }

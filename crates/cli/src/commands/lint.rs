@@ -17,6 +17,6 @@ pub(super) fn run(args: LintArgs) -> Result<Outcome> {
         None => plans.report(&settings)?,
     };
     let outcome = emitter.emit(&mut report);
-    leave(report);
+    leave((report, settings));
     outcome
 }

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use tfsift_plan::{Action, Key, Map, Plan};
+use tfsift_plan::{Action, Key, Map, ModuleStep, Plan};
 use tfsift_source::Module;
 use tfsift_source::syntax::{Block, Expr};
 
@@ -114,16 +114,12 @@ impl<'a> Scopes<'a> {
             homes: Vec::new(),
             inputs: &plan.variables,
         };
+        let (mut module_address, mut home) = ("", Self::ROOT);
         for (index, resource) in plan.resource_changes.iter().enumerate() {
-            let mut home = Self::ROOT;
-            for step in resource.address.modules() {
-                let known = scopes.arena.len();
-                let inner = scopes.enter(home, &step.name, pick(step.key.as_ref()));
-                if inner.0 >= known {
-                    let calls = &mut scopes.changed.entry(home).or_default().calls;
-                    calls.entry(&step.name).or_default().push(inner);
-                }
-                home = inner;
+            // The changes of one module instance mostly come together.
+            if resource.address.module_address() != module_address {
+                module_address = resource.address.module_address();
+                home = scopes.enter_changed(resource.address.modules());
             }
             scopes.homes.push(home);
             let changed = scopes.changed.entry(home).or_default();
@@ -135,6 +131,21 @@ impl<'a> Scopes<'a> {
             }
         }
         scopes
+    }
+
+    /// The module instance that `steps` lead to, noted in each caller as one with changes.
+    fn enter_changed(&mut self, steps: &'a [ModuleStep]) -> ScopeId {
+        let mut home = Self::ROOT;
+        for step in steps {
+            let known = self.arena.len();
+            let inner = self.enter(home, &step.name, pick(step.key.as_ref()));
+            if inner.0 >= known {
+                let calls = &mut self.changed.entry(home).or_default().calls;
+                calls.entry(&step.name).or_default().push(inner);
+            }
+            home = inner;
+        }
+        home
     }
 
     pub(super) fn get(&self, id: ScopeId) -> &Scope<'a> {

@@ -105,13 +105,10 @@ impl<'a> Forecaster<'a> {
     pub fn attribute(&self, change: usize, name: &str) -> Result<Forecast, Withheld> {
         self.forecast(|run| {
             let id = run.inventory().changed(change).ok_or(Withheld::NotPlanned)?;
-            run.inventory()
-                .object(id)
-                .sides(self.records)
-                .after
-                .get(name)
-                .ok_or(Withheld::NotPlanned)?;
-            run.code(run.inventory().object(id).module).source().ok_or(Withheld::NoCode)?;
+            let object = run.inventory().object(id);
+            // The code comes first, because the values have to be built.
+            run.code(object.module).source().ok_or(Withheld::NoCode)?;
+            object.sides(self.records).after.get(name).ok_or(Withheld::NotPlanned)?;
             if let Some(argument) = run.disagreement(id) {
                 return Err(Withheld::Disagrees(argument));
             }

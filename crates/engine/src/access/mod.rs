@@ -57,7 +57,10 @@ pub(crate) fn changes(
 
     let mut rows = rows_of(AccessChange::Added, &gained, &lost, before, &inventory);
     rows.extend(rows_of(AccessChange::Removed, &lost, &gained, after, &inventory));
-    (rows, inventory.unread)
+    // What follows takes one thread, so another can free these.
+    let Inventory { grants, unread, .. } = inventory;
+    rayon::spawn(move || drop((grants, lost, gained)));
+    (rows, unread)
 }
 
 /// `grants`, less what the other side of the same resource holds. Both are in the plan's order.

@@ -129,7 +129,7 @@ impl<'a> Compared<'a> {
     /// Adds to the survey the secrets that the diff found, which it can do even within documents.
     pub(crate) fn new(
         subject: Subject<'a>,
-        differences: Vec<Difference>,
+        mut differences: Vec<Difference>,
         mut survey: Survey,
         context: Context,
     ) -> Self {
@@ -154,6 +154,8 @@ impl<'a> Compared<'a> {
                 None => values.for_each(|value| marked_members(value, &mut survey.secrets)),
             }
         }
+        // A difference is large, and most changes have one in room for four.
+        differences.shrink_to_fit();
         Self { subject, differences, survey, context }
     }
 }

@@ -1,5 +1,6 @@
 //! Objects and maps, member by member.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use tfsift_plan::{Map, Value};
@@ -62,12 +63,18 @@ fn compare_member(place: &Place<'_>, name: &str, members: [Member<'_>; 2]) -> Ve
 
 /// The members of both maps side by side, in key order.
 fn paired([before, after]: [&Map; 2]) -> Vec<[Member<'_>; 2]> {
+    let mut pairs = Vec::with_capacity(before.len().max(after.len()));
     let (mut before, mut after) = (before.iter().peekable(), after.iter().peekable());
-    let next = || {
-        let name = before.peek().into_iter().chain(after.peek()).map(|(name, _)| *name).min()?;
-        Some([before.next_if(|(key, _)| *key == name), after.next_if(|(key, _)| *key == name)])
-    };
-    std::iter::from_fn(next).collect()
+    while let (Some((old, _)), Some((new, _))) = (before.peek(), after.peek()) {
+        pairs.push(match old.cmp(new) {
+            Ordering::Less => [before.next(), None],
+            Ordering::Equal => [before.next(), after.next()],
+            Ordering::Greater => [None, after.next()],
+        });
+    }
+    pairs.extend(before.map(|member| [Some(member), None]));
+    pairs.extend(after.map(|member| [None, Some(member)]));
+    pairs
 }
 
 /// `None` if one map has two keys that differ only in case, which then cannot be told apart.

@@ -23,7 +23,7 @@ impl Veil<'_> {
         let share_a_secret = |one: &Difference, other: &Difference| {
             self.secret_of(one).is_some_and(|secret| Some(secret) == self.secret_of(other))
         };
-        let (mut shown, mut start) = (Vec::new(), 0);
+        let (mut shown, mut start) = (Vec::with_capacity(entry.differences.len()), 0);
         for group in entry.differences.chunk_by(share_a_secret) {
             let is_singled_out_by_drift = (start..start + group.len()).any(&is_singled_out);
             shown.extend(self.group(entry, group, is_singled_out_by_drift));

@@ -11,6 +11,7 @@ mod innocent;
 mod known;
 mod mask;
 mod members;
+mod memo;
 mod names;
 mod public;
 mod shapes;

@@ -3,18 +3,16 @@
 use std::cell::RefCell;
 use std::sync::LazyLock;
 
-use aho_corasick::{AhoCorasick, MatchKind};
-use rustc_hash::FxHashMap;
+use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 use tfsift_rules::secrets::{
     DOUBTFUL, HARMLESS_KEYS, HARMLESS_PAIRS, PASSWORDS, PLURALS, PROPERTIES, SECRET_KEYS, SECRETS,
     SHORT_PASSWORDS, STEMS, VARIANTS,
 };
 
+use super::memo::Memo;
+
 /// Anything longer is a text, and no name.
 pub(super) const LONGEST_NAME: usize = 256;
-
-/// How many names each thread remembers.
-const MAX_REMEMBERED: usize = 4_096;
 
 /// Every stem in three spellings, since a search that ignores case is several times slower.
 /// Without it, which takes a list too large to build, every name is looked at.
@@ -23,8 +21,18 @@ pub(super) static STEM_SEARCH: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| 
         let (first, rest) = stem.split_at(1);
         [(*stem).to_owned(), stem.to_uppercase(), first.to_uppercase() + rest]
     });
-    AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(spellings).ok()
+    search_for(spellings, MatchKind::LeftmostFirst)
 });
+
+/// Every run builds these, and the default kind would take a tenth of a small one. The search is
+/// as quick with this kind, because a vectorised filter does nearly all of it.
+pub(super) fn search_for(
+    words: impl IntoIterator<Item: AsRef<[u8]>>,
+    overlaps: MatchKind,
+) -> Option<AhoCorasick> {
+    let kind = Some(AhoCorasickKind::NoncontiguousNFA);
+    AhoCorasick::builder().kind(kind).match_kind(overlaps).build(words).ok()
+}
 
 /// What a name says, from the least to the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -52,25 +60,13 @@ pub(super) struct Meaning {
     pub(super) is_plural: bool,
 }
 
-/// This is asked about every member of every value, and the same few names keep coming.
+/// This is asked about every member of every value.
 pub(super) fn meaning(name: &str) -> Meaning {
     thread_local! {
-        static REMEMBERED: RefCell<FxHashMap<Box<str>, Meaning>> = RefCell::default();
+        static MEMO: RefCell<Memo<Meaning>> = RefCell::new(Memo::new());
     }
-    if name.len() > LONGEST_NAME {
-        return Meaning { hint: Hint::Nothing, is_plural: false };
-    }
-    REMEMBERED.with_borrow_mut(|remembered| {
-        if let Some(&meaning) = remembered.get(name) {
-            return meaning;
-        }
-        if remembered.len() == MAX_REMEMBERED {
-            remembered.clear();
-        }
-        let meaning = Meaning { hint: of_words(name), is_plural: is_plural(name) };
-        remembered.insert(name.into(), meaning);
-        meaning
-    })
+    let work_out = |name: &str| Meaning { hint: of_words(name), is_plural: is_plural(name) };
+    MEMO.with_borrow_mut(|memo| memo.answer(name, work_out))
 }
 
 pub(super) fn hint(name: &str) -> Hint {
@@ -107,7 +103,7 @@ fn is_plural(name: &str) -> bool {
 }
 
 fn has_stem(name: &str) -> bool {
-    STEM_SEARCH.as_ref().is_none_or(|stems| stems.is_match(name))
+    name.len() <= LONGEST_NAME && STEM_SEARCH.as_ref().is_none_or(|stems| stems.is_match(name))
 }
 
 fn of_last_word(previous: Option<&str>, word: &str, is_in_capitals: bool) -> Hint {

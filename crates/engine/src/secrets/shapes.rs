@@ -8,6 +8,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use tfsift_rules::secrets::{SIGNATURES, TOKEN_STARTS};
 
+use super::names::search_for;
 use super::words::looks_generated;
 
 /// Anything shorter is taken for a word, such as the language in `?code=en`.
@@ -95,9 +96,8 @@ fn signatures(text: &str) -> impl Iterator<Item = Range<usize>> {
 
 /// What follows a vendor's prefix.
 fn tokens(text: &str) -> Vec<Range<usize>> {
-    static STARTS: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
-        AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(TOKEN_STARTS).ok()
-    });
+    static STARTS: LazyLock<Option<AhoCorasick>> =
+        LazyLock::new(|| search_for(TOKEN_STARTS, MatchKind::LeftmostLongest));
     let mut found = Vec::new();
     if text.len() <= SHORTEST_TOKEN {
         return found;

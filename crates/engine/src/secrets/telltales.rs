@@ -1,5 +1,6 @@
 //! Secrets that give themselves away within a text: a script, a URL or a document shown whole.
 
+use std::cell::RefCell;
 use std::ops::Range;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
@@ -7,11 +8,19 @@ use tfsift_plan::Value;
 use tfsift_rules::Format;
 
 use super::members::{is_secret_member, is_secret_text};
+use super::memo::Memo;
 use super::names::Hint;
 use super::{assignments, commands, encoded, shapes};
 
 /// Where `text` seems to hold a secret. The ranges may overlap.
 pub(crate) fn find(text: &str) -> Vec<Range<usize>> {
+    thread_local! {
+        static MEMO: RefCell<Memo<Vec<Range<usize>>>> = RefCell::new(Memo::new());
+    }
+    MEMO.with_borrow_mut(|memo| memo.answer(text, in_any_encoding))
+}
+
+fn in_any_encoding(text: &str) -> Vec<Range<usize>> {
     let mut found = in_clear(text);
     found.extend(encoded::find(text, &|decoded| !in_clear(decoded).is_empty()));
     found

@@ -2,7 +2,7 @@
 //!
 //! `serde_json` respells `-0` and `1E3`, lets a repeated key hide the first, and takes an object
 //! with its private key for a number; each would make two different documents equal. It also
-//! skips to any depth. So it only unescapes strings here, and a scanner of our own does the rest.
+//! skips to any depth. So it only undoes rare escapes here, and a scanner of our own does the rest.
 
 mod scanner;
 mod skip;

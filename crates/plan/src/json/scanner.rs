@@ -173,7 +173,22 @@ impl<'a> Scanner<'a> {
 
     /// The string from `start` to the cursor. What can still fail is half of a surrogate pair.
     fn unescaped(&self, start: usize) -> Result<String> {
-        serde_json::from_str(self.slice(start, self.at)).map_err(|_| Fault::Syntax.at(start))
+        let mut rest = self.slice(start + 1, self.at - 1);
+        let mut text = String::with_capacity(rest.len());
+        // Addresses and policies have only the escapes that need no parser.
+        while let Some(at) = rest.bytes().position(|byte| byte == b'\\') {
+            text.push_str(&rest[..at]);
+            match rest.as_bytes().get(at + 1) {
+                Some(&sign @ (b'"' | b'\\')) => text.push(sign.into()),
+                Some(b'n') => text.push('\n'),
+                _ => {
+                    let parsed = serde_json::from_str(self.slice(start, self.at));
+                    return parsed.map_err(|_| Fault::Syntax.at(start));
+                }
+            }
+            rest = &rest[at + 2..];
+        }
+        Ok(text + rest)
     }
 
     #[inline]

@@ -8,7 +8,7 @@ use crate::error::{Cause, Error};
 use crate::helper::Helper;
 
 /// How much is read at once: far more than an entry, and small enough to stay in the CPU's cache.
-const CHUNK: usize = 256 << 10;
+const CHUNK: usize = 128 << 10;
 
 /// How many chunks are read ahead, so that a second thread has time to scout them.
 const AHEAD: usize = 6;

@@ -64,7 +64,7 @@ fn the_edge_of_the_window_may_fall_on_any_byte() {
     let json = plan_text(&format!(r#""n":12345,"x":[{{"é":[10,true]}}],{change},"errored":true"#));
     let text = wrapped(&json);
     let expected = read(json.as_bytes()).unwrap();
-    let first_window = 256 << 10;
+    let first_window = 128 << 10;
     for inside in 0..text.len() {
         let padding = io::repeat(b' ').take((first_window - inside) as u64);
         assert_eq!(read(padding.chain(text.as_bytes())).unwrap(), expected, "{inside}");

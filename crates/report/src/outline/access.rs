@@ -1,7 +1,6 @@
 //! The access table: rows that instances share are told once.
 
-use std::collections::HashMap;
-
+use rustc_hash::FxHashMap;
 use tfsift_engine::Severity;
 use tfsift_engine::report::{
     Access, AccessChange, Finding, PlanReport, UnreadAccess, UnreadReason,
@@ -22,7 +21,7 @@ pub(crate) struct AccessLine<'r> {
 impl<'r> AccessTable<'r> {
     pub(super) fn of(plan: &'r PlanReport) -> Self {
         let mut lines: Vec<AccessLine<'_>> = Vec::new();
-        let mut positions = HashMap::new();
+        let mut positions = FxHashMap::default();
         for row in &plan.access {
             let line = AccessLine { row, others: 0 };
             let cells = (&row.who, &row.what, &row.on, &row.condition, &row.name);

@@ -1,7 +1,8 @@
 //! One edit that several resources share is told once.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use tfsift_engine::Verdict;
 use tfsift_engine::report::{
     Difference, DifferenceKind as Kind, Entry, Placeholder, ShownValue, Since,
@@ -53,7 +54,7 @@ impl<'r> EditKey<'r> {
 /// Takes the stories that share their edit with another resource out of `stories`.
 pub(super) fn take_shared<'r>(stories: &mut Vec<Story<'r>>) -> Vec<SharedEdit<'r>> {
     let entries = stories.iter().flat_map(Story::entries);
-    let causes: HashSet<_> =
+    let causes: FxHashSet<_> =
         entries.flat_map(|entry| entry.caused_by.iter().chain(&entry.via)).collect();
     // A cause keeps its tree, unless it is one of many tags: those set off the same everywhere.
     let can_fold = |story: &Story<'_>| {
@@ -61,7 +62,7 @@ pub(super) fn take_shared<'r>(stories: &mut Vec<Story<'r>>) -> Vec<SharedEdit<'r
             && (changes_only_tags(story.entry)
                 || !story.entries().any(|entry| causes.contains(&entry.address)))
     };
-    let mut groups = HashMap::<_, Vec<_>>::new();
+    let mut groups = FxHashMap::<_, Vec<_>>::default();
     for (position, story) in stories.iter().enumerate().filter(|(_, story)| can_fold(story)) {
         groups.entry(EditKey::of(story)).or_default().push(position);
     }

@@ -12,8 +12,7 @@ mod since;
 mod story;
 mod values;
 
-use std::collections::HashMap;
-
+use rustc_hash::FxHashMap;
 use tfsift_engine::report::{Finding, PlanReport};
 
 pub(crate) use self::access::{AccessLine, AccessTable};
@@ -47,7 +46,7 @@ pub(crate) struct Outline<'r> {
 
 impl<'r> Outline<'r> {
     fn new(plan: &'r PlanReport) -> Self {
-        let mut findings: HashMap<_, Vec<_>> =
+        let mut findings: FxHashMap<_, Vec<_>> =
             plan.resources.iter().map(|entry| (&entry.address, Vec::new())).collect();
         let mut general = Vec::new();
         for finding in plan.findings.iter().filter(|finding| !AccessTable::tells(finding)) {

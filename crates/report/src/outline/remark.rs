@@ -1,7 +1,8 @@
 //! What a story's heading says besides its operation and its subject.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
+use rustc_hash::FxHashSet;
 use tfsift_engine::Verdict;
 use tfsift_engine::report::{Difference, Entry, Since};
 use tfsift_plan::{Action, Address, Reason};
@@ -72,21 +73,21 @@ impl<'r> Story<'r> {
     }
 
     fn names(&self) -> Option<Remark<'r>> {
-        let mut seen = HashSet::new();
+        let mut seen = FxHashSet::default();
         let names = self.objects().filter_map(|object| object.name.as_deref());
         let names: Vec<_> = names.filter(|name| seen.insert(*name)).collect();
         if names.is_empty() { None } else { Some(Remark::Names(names)) }
     }
 
     fn sets_off(&self) -> Option<Remark<'r>> {
-        let mut seen = HashSet::new();
+        let mut seen = FxHashSet::default();
         let mut addresses: Vec<_> = self.entries().flat_map(|entry| &entry.sets_off).collect();
         addresses.retain(|address| seen.insert(*address));
         if addresses.is_empty() { None } else { Some(Remark::SetsOff(addresses)) }
     }
 
     fn follows_from(&self) -> Option<Remark<'r>> {
-        let roots: HashSet<_> = self.entries().flat_map(|entry| &entry.caused_by).collect();
+        let roots: FxHashSet<_> = self.entries().flat_map(|entry| &entry.caused_by).collect();
         let blocks: BTreeSet<_> = roots.iter().map(|root| root.block()).collect();
         // A consequence stands under one of its causes, so that one alone needs no naming.
         if blocks.len() <= usize::from(self.is_consequence()) {

@@ -1,7 +1,6 @@
 //! What a comparison with an earlier plan adds to the outline, and what it takes away.
 
-use std::collections::HashMap;
-
+use rustc_hash::FxHashMap;
 use tfsift_engine::report::{Entry, Finding, PlanReport, Since};
 use tfsift_engine::{Severity, Verdict};
 use tfsift_plan::Address;
@@ -56,7 +55,7 @@ pub(super) fn is_old_news(entry: &Entry) -> bool {
 /// The resources to tell of: all but old news without an error.
 pub(super) fn unfolded<'r>(
     resources: &'r [Entry],
-    findings: &HashMap<&Address, Vec<&Finding>>,
+    findings: &FxHashMap<&Address, Vec<&Finding>>,
 ) -> Vec<&'r Entry> {
     let has_error = |entry: &Entry| {
         let mut of_entry = findings.get(&entry.address).into_iter().flatten();

@@ -1,7 +1,6 @@
 //! Entries that tell the same story are told once, and consequences under their cause.
 
-use std::collections::{HashMap, HashSet};
-
+use rustc_hash::{FxHashMap, FxHashSet};
 use tfsift_engine::report::{Entry, Finding, Since};
 use tfsift_engine::{Severity, Verdict};
 use tfsift_plan::{Action, Address, Reason};
@@ -83,7 +82,7 @@ impl<'r> Story<'r> {
     /// Whether the two are instances of one resource with the same findings, which then need
     /// telling only once although the values differ.
     pub(crate) fn has_findings_of(&self, other: &Self) -> bool {
-        let statements = |story: &Self| -> HashSet<_> {
+        let statements = |story: &Self| -> FxHashSet<_> {
             story.findings.iter().map(|finding| Statement::of(finding)).collect()
         };
         !self.findings.is_empty()
@@ -156,7 +155,7 @@ pub(super) fn gather<'r>(
     entries: impl Iterator<Item = (&'r Entry, Vec<&'r Finding>)>,
 ) -> Vec<Story<'r>> {
     let mut stories: Vec<Story<'_>> = Vec::new();
-    let mut positions = HashMap::new();
+    let mut positions = FxHashMap::default();
     for (entry, findings) in entries {
         let diff = Diff::of(entry);
         let likeness = Likeness::of(entry, &findings, diff.clone());
@@ -218,7 +217,10 @@ pub(super) fn in_trees(stories: Vec<Story<'_>>) -> Vec<Story<'_>> {
 
 /// For each story, the position of the one that it goes under.
 fn nearest_causes(stories: &[Story<'_>]) -> Vec<Option<usize>> {
-    let mut positions = HashMap::new();
+    if stories.iter().all(|story| causes(story.entry).next().is_none()) {
+        return vec![None; stories.len()];
+    }
+    let mut positions = FxHashMap::default();
     for (position, story) in stories.iter().enumerate() {
         positions.extend(story.entries().map(|entry| (&entry.address, position)));
     }
