@@ -5,6 +5,7 @@
 mod examples;
 mod fact;
 mod fitting;
+mod form;
 mod known;
 mod overlap;
 mod pairs;
@@ -15,8 +16,6 @@ mod verify;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
-use serde_json::Value as Json;
-use tfsift_rules::UserFact;
 
 use self::fact::Fact;
 
@@ -44,7 +43,7 @@ pub(crate) fn run(task: &Task) -> Result<()> {
     let facts = fact::all()?;
     let faults = match task {
         Task::Check { accept } => {
-            let mut faults: Vec<_> = facts.iter().flat_map(faults_of_form).collect();
+            let mut faults: Vec<_> = facts.iter().flat_map(form::faults).collect();
             faults.extend(overlap::faults(&facts));
             faults.extend(pairs::faults(&facts, *accept)?);
             faults
@@ -69,40 +68,4 @@ fn show(facts: &[Fact], id: &str) -> Result<()> {
     }
     println!("{:#}", fact.keys);
     Ok(())
-}
-
-/// Stray or missing keys, and sources that nobody could look up.
-fn faults_of_form(fact: &Fact) -> Vec<String> {
-    let mut written = fact.keys.clone();
-    written["type"] = "any".into();
-    if let Some((_, path)) = fact.places.first().filter(|(_, path)| !path.is_empty()) {
-        written["path"] = path.as_str().into();
-    }
-    let mut faults = match serde_json::from_str::<UserFact>(&written.to_string()) {
-        Ok(parsed) => parsed.warnings().collect(),
-        Err(error) => vec![error.to_string()],
-    };
-    for text in fact::listed(&fact.keys["source"]).iter().filter_map(Json::as_str) {
-        if !text.starts_with("https://") || text.contains(' ') {
-            faults.push(format!("the source `{text}` is neither a URL nor a table"));
-        }
-    }
-    faults.iter().map(|fault| format!("{fact}: {fault}")).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use serde_json::json;
-
-    use super::*;
-
-    #[test]
-    fn a_stray_key_and_a_vague_source_are_faults() {
-        let count = |keys| faults_of_form(&Fact::example("a", keys)).len();
-        assert_eq!(count(json!({"is": "json", "source": "https://example.com/a"})), 0);
-        assert_eq!(count(json!({"is": "json", "source": {"schema": "a/b", "version": "1"}})), 0);
-        assert_eq!(count(json!({"is": "json", "source": {"schema": "a/b"}})), 1);
-        assert_eq!(count(json!({"is": "json", "source": "the documentation"})), 1);
-        assert_eq!(count(json!({"is": "unordered", "key": "name"})), 1);
-    }
 }
