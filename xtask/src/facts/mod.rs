@@ -22,11 +22,7 @@ use self::fact::Fact;
 #[derive(clap::Subcommand)]
 pub(crate) enum Task {
     /// Refuse repeats, conflicts, stray keys and vague sources, and try each fact on a pair and a twin
-    Check {
-        /// Rewrite xtask/unpaired.txt, the facts for which no pair can be generated
-        #[arg(long)]
-        accept: bool,
-    },
+    Check,
     /// Hold types and paths against providers' schemas
     Verify {
         /// A folder of what `terraform providers schema -json` prints, as *.json
@@ -42,10 +38,10 @@ pub(crate) enum Task {
 pub(crate) fn run(task: &Task) -> Result<()> {
     let facts = fact::all()?;
     let faults = match task {
-        Task::Check { accept } => {
+        Task::Check => {
             let mut faults: Vec<_> = facts.iter().flat_map(form::faults).collect();
             faults.extend(overlap::faults(&facts));
-            faults.extend(pairs::faults(&facts, *accept)?);
+            faults.extend(pairs::faults(&facts)?);
             faults
         }
         Task::Verify { schemas, accept } => verify::faults(&facts, schemas, *accept)?,

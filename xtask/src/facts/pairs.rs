@@ -12,7 +12,6 @@ use tfsift_source::Sources;
 
 use super::examples::{self, UNKNOWN};
 use super::fact::Fact;
-use super::known;
 use super::scaffold::{self, Trial};
 
 #[derive(Default)]
@@ -22,7 +21,7 @@ struct Outcome {
     unpaired: BTreeSet<String>,
 }
 
-pub(super) fn faults(facts: &[Fact], accept: bool) -> Result<Vec<String>> {
+pub(super) fn faults(facts: &[Fact]) -> Result<Vec<String>> {
     let mut hosts = String::new();
     for (name, _) in tfsift_rules::data::grammars() {
         let host = scaffold::host(name);
@@ -40,7 +39,7 @@ pub(super) fn faults(facts: &[Fact], accept: bool) -> Result<Vec<String>> {
         facts.len() - tried.len(),
         facts.iter().filter(|fact| fact.keys.get("source").is_none()).count(),
     );
-    faults.extend(known::compare("unpaired.txt", &unpaired, accept)?);
+    faults.extend(unpaired.iter().map(|fact| format!("{fact}: no pair gets its verdict")));
     Ok(faults)
 }
 
