@@ -183,10 +183,14 @@ fn server_owned(keys: &Json) -> Vec<Example> {
 
 /// The twin is the same edit where it does have an effect.
 fn no_effect(keys: &Json) -> Vec<Example> {
-    let edit = Example { has_bare_twin: true, ..three(["a", "b", "b"]) };
-    let Some(sibling) = keys["sibling"].as_str() else { return vec![edit] };
-    // In the second, a condition on the sibling gives it its value.
-    vec![Example { siblings: json!({sibling: "same"}), ..edit.clone() }, edit]
+    let texts = ["a", "b", "b"];
+    // A block may hold its own switch, as in `when = { sibling = "logging.enabled", .. }`.
+    let edits = [three(texts), three(texts.map(|text| json!([{"field": text}])))];
+    let mut examples = Vec::from(edits.map(|edit| Example { has_bare_twin: true, ..edit }));
+    if let Some(sibling) = keys["sibling"].as_str() {
+        examples.insert(0, Example { siblings: json!({sibling: "same"}), ..examples[0].clone() });
+    }
+    examples
 }
 
 fn long_form(keys: &Json) -> Vec<Example> {

@@ -8,6 +8,7 @@ use serde_json::{Value as Json, json};
 use tfsift_engine::{Config, Linter, SECRET_SEARCH, Schemas, Verdict};
 use tfsift_plan::Plan;
 use tfsift_provenance::Provenance;
+use tfsift_rules::Wildcard;
 use tfsift_source::Sources;
 
 use super::examples::{self, UNKNOWN};
@@ -43,10 +44,10 @@ pub(super) fn faults(facts: &[Fact]) -> Result<Vec<String>> {
     Ok(faults)
 }
 
-/// Each round is one plan, with the next candidate of every fact that has not passed yet.
+/// Each round is one plan, with the next trial of every fact that has not passed yet.
 fn try_all(linter: &Linter, facts: &[&Fact]) -> Result<Outcome> {
-    let candidates = |fact| scaffold::around(fact, &examples::of(fact, facts)).into_iter();
-    let mut open: Vec<_> = facts.iter().map(|&fact| (fact, candidates(fact))).collect();
+    let mut open: Vec<_> =
+        facts.iter().map(|&fact| (fact, trials(fact, facts).into_iter())).collect();
     let mut outcome = Outcome::default();
     while !open.is_empty() {
         let (mut waiting, mut round) = (Vec::new(), Vec::new());
@@ -73,6 +74,21 @@ fn try_all(linter: &Linter, facts: &[&Fact]) -> Result<Outcome> {
         }
     }
     Ok(outcome)
+}
+
+/// A fact for `vault_*` may need a type that a schema lists, so it is also tried on some of `all`.
+fn trials(fact: &Fact, all: &[&Fact]) -> Vec<Trial> {
+    let mut trials = scaffold::around(fact, &examples::of(fact, all));
+    if let Some((pattern, _)) = fact.places.first().filter(|(pattern, _)| pattern.contains('*'))
+        && let Ok(wildcard) = Wildcard::new(pattern.clone())
+        && let Some(first) = trials.first().cloned()
+    {
+        let types = all.iter().filter_map(|other| Some(&other.places.first()?.0));
+        for name in types.filter(|name| !name.contains('*') && wildcard.matches(name)).take(4) {
+            trials.push(Trial { resource_type: name.clone(), ..first.clone() });
+        }
+    }
+    trials
 }
 
 fn is_expected(fact: &Fact, all: &[&Fact], verdict: Verdict) -> bool {

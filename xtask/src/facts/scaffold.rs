@@ -9,6 +9,7 @@ use super::fact::{Fact, Home, listed, names, texts};
 pub(super) const MISSING: &str = "(missing)";
 
 /// Two changes to a resource, each as its old and its new state.
+#[derive(Clone)]
 pub(super) struct Trial {
     pub(super) resource_type: String,
     pub(super) pair: [Json; 2],
