@@ -117,6 +117,13 @@ impl<'a> Place<'a> {
         self.descent.names == Names::Provider && !self.descent.is_element
     }
 
+    /// Whether the state holds nothing here, where a fact says that nothing is ever read back.
+    pub(super) fn is_unread(&self) -> bool {
+        self.descent.site.is_not_read_back
+            && !self.descent.comparison.relation.is_read_back()
+            && self.values()[0].is_unset()
+    }
+
     /// The way down to the member called `name`.
     pub(super) fn member(&self, name: &str) -> Descent<'a> {
         let mut descent = self.descent.clone();

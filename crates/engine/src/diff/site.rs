@@ -21,6 +21,8 @@ pub(crate) struct Site {
     pub(crate) is_filled_if_unset: bool,
     /// The last name of the path is a key that the user chose.
     pub(crate) is_user_key: bool,
+    /// The value is a map with such keys.
+    pub(crate) is_map: bool,
     pub(crate) is_not_read_back: bool,
     /// What the old block around it holds.
     pub(crate) old_block: Contents,
@@ -81,6 +83,7 @@ impl Site {
             is_ordered: known.meaning.order.veto().is_some(),
             is_filled_if_unset: known.schema.computed == Some(Computed::IfUnset),
             is_user_key: descent.names == Names::User,
+            is_map: known.schema.is_user_keyed,
             is_not_read_back: outer.is_not_read_back || notes.is_not_read_back,
             old_block: if is_field {
                 Contents::of(holders[0], &descent.path)

@@ -5,6 +5,7 @@ use tfsift_rules::Citation;
 
 use super::place::{Names, Place};
 use super::{Difference, Doubt, Evidence, Kind, Relation, lead};
+use crate::reason::DoubtReason;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Blank {
@@ -40,7 +41,13 @@ pub(super) fn compare(place: &Place<'_>) -> Option<Vec<Difference>> {
             {
                 return Some(Vec::new());
             }
-            return Some(vec![place.whole(Kind::Default, Evidence::Proof(proof.clone()))]);
+            // A state that lacks what is never read back does not show that the object lacks it.
+            let evidence = if place.is_unread() && !proof.is_by_user() {
+                Evidence::Doubt(Doubt::Shaped(DoubtReason::NotReadBack))
+            } else {
+                Evidence::Proof(proof.clone())
+            };
+            return Some(vec![place.whole(Kind::Default, evidence)]);
         }
         // With a default of `true`, `false` against null is an edit like any other.
         if place.defaults().next().is_some() {

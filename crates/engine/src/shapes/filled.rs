@@ -1,6 +1,6 @@
 //! A value that the service may have filled in, and that the plan takes away.
 
-use tfsift_plan::Value;
+use tfsift_plan::{Data, Value};
 
 use super::{Reason, Shape};
 use crate::diff::{Delta, Difference};
@@ -64,7 +64,9 @@ pub(super) fn shape(difference: &Difference) -> Option<Shape> {
     let is_known_to_be_filled =
         site.is_filled_if_unset && stored.iter().all(|value| value.scalar_text().is_some());
     let is_generated = name == "id";
-    let is_plain = stored.iter().all(is_setting) || matches!(stored, [block] if is_settings(block));
+    // A number that a service fills in is its default, which a fact or a lead would have named.
+    let is_word = |value: &Value| is_setting(value) && !matches!(value.data, Data::Number(_));
+    let is_plain = stored.iter().all(is_word) || matches!(stored, [block] if is_settings(block));
     (is_known_to_be_filled || is_generated || is_plain)
         .then_some(Shape::Faint(Reason::ServerFilled))
 }

@@ -33,7 +33,7 @@ fn of_value(difference: &Difference, value: &Value) -> Option<Shape> {
         return Some(Shape::Telling(Reason::Empty));
     }
     // `DEBUG = "off"` is a variable that the user adds, whatever its value.
-    if difference.site.is_user_key {
+    if difference.site.is_user_key || difference.site.is_map {
         return None;
     }
     if is_idle_block(value) || value.as_list().is_some_and(|list| list.iter().all(is_idle_block)) {

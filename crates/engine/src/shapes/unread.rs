@@ -12,8 +12,6 @@ use crate::words::is_hex;
 const DIGEST_LENGTHS: [usize; 2] = [40, 64];
 /// The length of MD5 in base64.
 const MIN_DIGEST_LENGTH: usize = 24;
-/// How the names end of the texts that may be given as `""` even where they are required.
-const FREE_TEXTS: [&str; 5] = ["description", "filter", "pattern", "prefix", "value"];
 
 pub(super) fn shape(
     resource: &ResourceChange,
@@ -31,7 +29,6 @@ pub(super) fn shape(
     }
     let planned = difference.after()?.as_str().filter(|text| !text.is_empty())?;
     let is_unread = match stored.as_str() {
-        // The object could not have been made without it.
         _ if stored.is_unset() && is_required(resource, difference) => true,
         // The last apply wrote this very secret, and the refresh lost it.
         _ if stored.is_unset() && is_secret => origin == Origin::Refresh,
@@ -45,11 +42,14 @@ pub(super) fn shape(
     is_unread.then_some(Shape::Telling(Reason::NotReadBack))
 }
 
-/// Whether the object that was stored must have had this text.
+/// Whether the stored object could not have been made without this text. Other required texts,
+/// such as a filter, may well have been given as `""`.
 fn is_required(resource: &ResourceChange, difference: &Difference) -> bool {
-    let name = difference.path.keys().last().unwrap_or_default();
-    difference.before().is_some()
-        && !FREE_TEXTS.iter().any(|ending| name.ends_with(ending))
+    let is_never_empty = difference.before().is_some_and(Value::is_null)
+        || difference.enclosure.secret_depth.is_some()
+        || difference.forces_replacement;
+    is_never_empty
+        && difference.before().is_some()
         && difference.site.old_block == Contents::Other
         && difference.enclosure.document.is_none()
         && is_required_text(&resource.resource_type, difference.path.keys())

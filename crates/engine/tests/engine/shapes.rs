@@ -187,6 +187,32 @@ fn a_remark_or_a_command_that_goes_is_real() {
 }
 
 #[test]
+fn a_number_that_goes_is_real_unless_it_may_be_the_default() {
+    let linter = knowing(&["path = 'a', is = 'lead', value = 30"]);
+    assert_eq!(change("a", &json!(30), &Json::Null).verdict(&linter), Unproven);
+    assert_eq!(change("a", &json!(90), &Json::Null).verdict(&linter), Real);
+}
+
+#[test]
+fn a_map_with_an_empty_value_is_no_hollow_block() {
+    let (before, after) = (json!({"parameters": null}), json!({"parameters": {"LEVEL": ""}}));
+    assert_eq!(Change::new("aws_glue_catalog_table", before, after).verdict(&BUILTIN), Real);
+}
+
+#[test]
+fn a_default_proves_nothing_of_a_value_that_is_not_read_back() {
+    let lifetime = |before: &str, after: &str| {
+        let side = |value| json!({"key_expires_in": value});
+        Change::new("google_apigee_developer_app", side(before), side(after))
+    };
+    let mut entry = lifetime("", "-1").entry(&BUILTIN);
+    assert_eq!(reason_of(&entry), Some(Reason::NotReadBack));
+    assert_eq!(lifetime("-1", "").verdict(&BUILTIN), Noise);
+    let settled = configured(&entry.differences.remove(0).settle.unwrap());
+    assert_eq!(lifetime("", "-1").verdict(&settled), Noise);
+}
+
+#[test]
 fn a_rule_that_is_disabled_can_still_be_edited() {
     let rule = |prefix| json!([{"id": "old", "status": "Disabled", "prefix": prefix}]);
     assert_eq!(change("rule", &rule(""), &rule("logs/")).verdict(&BUILTIN), Real);
@@ -208,6 +234,7 @@ fn a_repeated_name_is_unproven_unless_order_matters() {
 fn a_required_text_that_the_state_lacks_was_not_read_back() {
     let fill = |name: &str| {
         Change::new("aws_sqs_queue_policy", json!({name: ""}), json!({name: "https://q.test/a"}))
+            .replacing(json!([[name]]))
     };
     assert_eq!(reason_of(&fill("queue_url").entry(&BUILTIN)), Some(Reason::NotReadBack));
     assert_eq!(fill("region").verdict(&BUILTIN), Real);
