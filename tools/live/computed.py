@@ -30,7 +30,7 @@ resource "terraform_data" "a" {}
 def forecasts(lab: Workspace, plan: str) -> Forecasts:
     program = lab.tfsift.parent / "examples" / "forecast"
     if not program.exists():
-        raise LabError(f"{program} is missing; run `cargo build -p tfsift-code --examples`")
+        raise LabError(f"{program} is missing; run `cargo build --workspace --examples`")
     lines = map(json.loads, lab.execute(program, stdin=plan).stdout.splitlines())
     return {(address, name): answer for address, name, answer in lines}
 

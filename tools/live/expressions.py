@@ -71,7 +71,7 @@ def is_accepted(ours: Any) -> bool:
 def ask_tfsift(lab: Workspace, questions: list[Question]) -> list[Any]:
     program = lab.tfsift.parent / "examples" / "evaluate"
     if not program.exists():
-        raise LabError(f"{program} is missing; run `cargo build -p tfsift-code --examples`")
+        raise LabError(f"{program} is missing; run `cargo build --workspace --examples`")
     lines = "".join(json.dumps(question) + "\n" for question in questions)
     return [json.loads(line) for line in lab.execute(program, stdin=lines).stdout.split("\n")[:-1]]
 

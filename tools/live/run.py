@@ -74,7 +74,7 @@ def select_jobs(arguments: argparse.Namespace) -> list[Job]:
 def build() -> Path:
     target = REPOSITORY / "target"
     command = ["cargo", "build", "--quiet", "--locked", "--target-dir", str(target)]
-    command += ["--package", "tfsift", "--package", "tfsift-code", "--bins", "--examples"]
+    command += ["--workspace", "--bins", "--examples"]
     if subprocess.run(command, cwd=REPOSITORY, check=False).returncode:
         raise LabError("tfsift does not build")
     return target / "debug" / "tfsift"
