@@ -86,11 +86,25 @@ does_the_job() (
   said replace
 )
 
-# use_quick_builds: makes every `cargo install` share one target folder and skip optimisation.
-# These builds show that the sources are whole, and tell nothing of speed.
+# use_quick_builds: makes every `cargo install` a debug build in one shared folder, which starts with
+# the dependencies that the checkout has compiled. These builds show that the sources are whole, and
+# tell nothing of speed. Needs SCRATCH.
 use_quick_builds() {
-  export CARGO_TARGET_DIR=$TOOLS/install-target
-  export CARGO_PROFILE_RELEASE_OPT_LEVEL=0 CARGO_PROFILE_RELEASE_LTO=false
+  export CARGO_TARGET_DIR=$TOOLS/install-target CARGO_INCREMENTAL=0
+  if [[ ! -d $CARGO_TARGET_DIR/debug && -d $ROOT/target/debug/deps ]]; then
+    mkdir -p "$CARGO_TARGET_DIR"
+    tar -C "$ROOT/target" --exclude '*tfsift*' --format posix -cf - debug/{.fingerprint,build,deps} |
+      tar -C "$CARGO_TARGET_DIR" -xf -
+  fi
+  # pre-commit and the action call cargo themselves, and no variable stands for --debug.
+  mkdir "$SCRATCH/quick"
+  cat >"$SCRATCH/quick/cargo" <<END
+#!/bin/sh
+[ "\$1" != install ] || set -- "\$@" --debug
+exec "$(command -v cargo)" "\$@"
+END
+  chmod +x "$SCRATCH/quick/cargo"
+  PATH=$SCRATCH/quick:$PATH
 }
 
 # snapshot FOLDER: commits the files of the checkout, edits included, to a new repository there.
