@@ -68,15 +68,16 @@ pub(super) fn see_through_defaults(
     }
     let mirrors = sides.after.members().filter(|(name, _)| facts.may_have_mirror(name));
     mirrors.fold(differences, |differences, (name, _)| {
+        let values = [&sides.before, &sides.after].map(|side| side.get(name));
+        // Weighing the facts is the costly step, and most tags are in no mirror on both sides.
+        if differences.iter().all(|difference| tag_in(values, difference).is_none()) {
+            return differences;
+        }
         let notes = facts.of_attribute(name, &sides.before, &sides.after).notes;
         let Some(&(original, fact)) = notes.mirrors.first() else {
             return differences;
         };
-        let mirror = Mirror {
-            original,
-            fact,
-            values: [&sides.before, &sides.after].map(|side| side.get(name)),
-        };
+        let mirror = Mirror { original, fact, values };
         differences
             .into_iter()
             .filter_map(|difference| mirror.correct(difference, relation))
@@ -93,13 +94,8 @@ struct Mirror<'a> {
 impl Mirror<'_> {
     /// `None` if the mirror's own difference tells it better.
     fn correct(&self, difference: Difference, relation: Relation) -> Option<Difference> {
-        let [Step::Key(attribute), Step::Key(key)] = &difference.path[..] else {
-            return Some(difference);
-        };
-        let [Some(old), Some(new)] = self.values.map(|tags| tags?.get(key)) else {
-            return Some(difference);
-        };
-        if attribute != self.original || !is_new_or_gone_tag(&difference) {
+        let Some([old, new]) = tag_in(self.values, &difference) else { return Some(difference) };
+        if difference.attribute() != Some(self.original) || !is_new_or_gone_tag(&difference) {
             return Some(difference);
         }
         if old != new {
@@ -113,6 +109,12 @@ impl Mirror<'_> {
         let evidence = Evidence::Proof(self.fact.clone());
         Some(Difference { delta, evidence, ..difference }.noting("a default tag"))
     }
+}
+
+/// What a mirror has before and after for the tag that `difference` is about, if it has both.
+fn tag_in<'v>(mirror: [Option<&'v Value>; 2], difference: &Difference) -> Option<[&'v Value; 2]> {
+    let [Step::Key(_), Step::Key(key)] = &difference.path[..] else { return None };
+    Some([mirror[0]?.get(key)?, mirror[1]?.get(key)?])
 }
 
 fn is_new_or_gone_tag(difference: &Difference) -> bool {

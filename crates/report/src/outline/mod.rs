@@ -12,7 +12,7 @@ mod since;
 mod story;
 mod values;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use tfsift_engine::report::{Finding, PlanReport};
 
 pub(crate) use self::access::{AccessLine, AccessTable};
@@ -46,8 +46,12 @@ pub(crate) struct Outline<'r> {
 
 impl<'r> Outline<'r> {
     fn new(plan: &'r PlanReport) -> Self {
+        let addresses = plan.findings.iter().filter_map(|finding| finding.address.as_ref());
+        let with_findings: FxHashSet<_> = addresses.collect();
+        let addresses = plan.resources.iter().map(|entry| &entry.address);
+        let addresses = addresses.filter(|address| with_findings.contains(address));
         let mut findings: FxHashMap<_, Vec<_>> =
-            plan.resources.iter().map(|entry| (&entry.address, Vec::new())).collect();
+            addresses.map(|address| (address, Vec::new())).collect();
         let mut general = Vec::new();
         for finding in plan.findings.iter().filter(|finding| !AccessTable::tells(finding)) {
             match finding.address.as_ref().and_then(|address| findings.get_mut(address)) {
