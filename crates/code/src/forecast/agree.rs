@@ -26,7 +26,7 @@ pub(super) fn agrees(planned: &plan::Value, written: &Value) -> bool {
         (plan::Data::Unknown, _) | (_, Data::Null(_) | Data::Hole(_) | Data::Template(_)) => true,
         (plan::Data::Null, _) => is_blank(written),
         (plan::Data::Map(members), Data::Mapping(_, given)) => given.iter().all(|(key, value)| {
-            is_unlisted(key) || agrees(members.get(&**key).unwrap_or(&plan::Value::NULL), value)
+            is_unlisted(key) || agrees(members.get(key).unwrap_or(&plan::Value::NULL), value)
         }),
         (plan::Data::List(elements), Data::Sequence(_, given)) => elements_agree(elements, given),
         // A nested block is a list in some schemas and an object in others, and so in JSON syntax.

@@ -47,7 +47,7 @@ pub(super) fn conform(written: &Value, example: Option<&plan::Value>, name: &str
                 .next()
                 .filter(|_| examples.values().all(|value| value.as_str().is_some()));
             let members = members.iter().map(|(key, member)| {
-                (key.clone(), conform(member, examples.get(&**key).or(any), name))
+                (key.clone(), conform(member, examples.get(key).or(any), name))
             });
             Some(Value::mapping(MappingKind::Unsure, members.collect()))
         }

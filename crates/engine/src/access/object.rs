@@ -58,7 +58,7 @@ impl<'a> Object<'a> {
                 found.push(if is_marked { value.clone().marked() } else { value.clone() });
             }
             (Data::Map(members), Some((name, rest))) => {
-                self.gather(members.get(*name).unwrap_or(&Value::NULL), rest, is_marked, found)?;
+                self.gather(members.get(name).unwrap_or(&Value::NULL), rest, is_marked, found)?;
             }
             _ if is_marked => return Err(UnreadReason::Sensitive),
             _ => self.gather(&*self.opened(value)?, names, false, found)?,

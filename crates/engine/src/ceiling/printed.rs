@@ -67,7 +67,7 @@ impl Printed {
         }
         match (&before.data, &after.data) {
             (Data::Map(old), Data::Map(new)) => {
-                for name in old.keys().chain(new.keys().filter(|name| !old.contains_key(*name))) {
+                for name in old.keys().chain(new.keys().filter(|name| !old.contains_key(name))) {
                     let [old, new] = [old, new].map(|side| side.get(name).unwrap_or(&Value::NULL));
                     self.add_at_depth(old, new, &cursor.step(name), depth.deeper());
                 }

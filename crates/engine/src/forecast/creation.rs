@@ -19,7 +19,7 @@ pub(super) fn is_due(resources: &[Compared<'_>]) -> bool {
 }
 
 pub(super) fn has_unknowns(entry: &Compared<'_>) -> bool {
-    let mut values = entry.context.inventory.iter().flat_map(|attributes| attributes.values());
+    let mut values = entry.context.inventory.iter().flat_map(Map::values);
     values.any(|value| value.any(&Value::is_unknown))
 }
 

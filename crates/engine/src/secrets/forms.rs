@@ -3,7 +3,7 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD_NO_PAD;
 use rustc_hash::FxHashSet;
-use tfsift_plan::Value;
+use tfsift_plan::{Map, Value};
 
 use super::public::is_public_by_nature;
 use super::words::looks_generated;
@@ -30,7 +30,7 @@ impl<Keep: FnMut(&str) -> bool> Forms<'_, Keep> {
         // Attribute names are no secret, but a map's keys may be.
         let is_attribute_name =
             |key: &str| key.bytes().all(|c| c.is_ascii_lowercase() || c == b'_');
-        for key in value.as_map().into_iter().flat_map(|map| map.keys()) {
+        for key in value.as_map().into_iter().flat_map(Map::keys) {
             if !is_attribute_name(key) {
                 self.of_text(key, 0);
             }
