@@ -1,16 +1,19 @@
 //! Patterns in which `*` is any text and all else is literal.
 
 use std::borrow::Cow;
+use std::sync::OnceLock;
 
+use globset::{GlobBuilder, GlobSet};
 use serde::Deserialize;
 
-/// The most bytes between the first `*` and the last. It bounds the work of one match.
+/// The most bytes between the first `*` and the last. Far more would not compile.
 const MAX_MIDDLE: usize = 16 << 10;
 
 /// A pattern in which `*` is any text. Brackets, quotes and all else are literal.
 ///
-/// The built-in facts hold thousands, and compiling each as a glob would take longer than a whole
-/// run. With only `*`, a search for each literal part in turn is enough.
+/// The built-in facts hold thousands, and compiling each would take longer than a whole run. So the
+/// ends are compared as plain text, and `globset` is asked only about the order of several parts
+/// between them, once a text holds them all.
 ///
 /// ```
 /// let queues = tfsift_rules::Wildcard::new("module.*.aws_sqs_queue.*[*]")?;
@@ -23,10 +26,11 @@ pub struct Wildcard {
     pattern: Cow<'static, str>,
     /// Where the first `*` and the last are.
     stars: Option<(usize, usize)>,
+    compiled_middle: OnceLock<Option<GlobSet>>,
 }
 
 impl Wildcard {
-    /// Reads a pattern.
+    /// Reads a pattern, and compiles nothing yet.
     ///
     /// # Errors
     ///
@@ -38,7 +42,7 @@ impl Wildcard {
             let limit = MAX_MIDDLE >> 10;
             return Err(format!("this pattern has over {limit} KiB between its stars; shorten it"));
         }
-        Ok(Self { pattern, stars })
+        Ok(Self { pattern, stars, compiled_middle: OnceLock::new() })
     }
 
     /// Whether the whole of `text` matches.
@@ -63,9 +67,15 @@ impl Wildcard {
             return true;
         }
         // Of `arn:*:sqs:*:jobs-*`, these are `:sqs:` and `:jobs-`.
-        let mut parts = self.pattern[first..last].split('*').filter(|part| !part.is_empty());
-        // The first place of a part leaves the most room for the next, so no other is tried.
-        parts.try_fold(between, |rest, part| Some(rest.split_once(part)?.1)).is_some()
+        let parts = self.pattern[first..last].split('*').filter(|part| !part.is_empty());
+        if !parts.clone().all(|part| between.contains(part)) {
+            return false;
+        }
+        if parts.clone().count() < 2 {
+            return true;
+        }
+        let glob = self.compiled_middle.get_or_init(|| compile(parts));
+        glob.as_ref().is_some_and(|glob| glob.is_match(hide_backslashes(between)))
     }
 
     pub(crate) fn as_str(&self) -> &str {
@@ -79,6 +89,18 @@ impl TryFrom<String> for Wildcard {
     fn try_from(pattern: String) -> Result<Self, String> {
         Self::new(pattern)
     }
+}
+
+/// A set of one glob, because a set gives an error where a single glob would panic.
+fn compile<'a>(parts: impl Iterator<Item = &'a str>) -> Option<GlobSet> {
+    let literals: Vec<_> = parts.map(|part| globset::escape(&hide_backslashes(part))).collect();
+    let glob = GlobBuilder::new(&format!("*{}*", literals.join("*"))).build().ok()?;
+    GlobSet::new([glob]).ok()
+}
+
+/// `globset` takes a backslash for an escape, or on Windows for a `/`.
+fn hide_backslashes(text: &str) -> String {
+    text.replace('\\', "\0")
 }
 
 #[cfg(test)]
@@ -111,9 +133,10 @@ mod tests {
     }
 
     #[test]
-    fn the_longest_middle_matches_and_a_longer_one_is_refused() {
+    fn the_longest_middle_compiles_and_a_longer_one_is_refused() {
         let count = MAX_MIDDLE / 2;
-        assert!(matches(&format!("{}*", "*?".repeat(count)), &"?".repeat(count)));
+        assert!(compile(std::iter::repeat_n("?", count)).is_some());
+        assert!(Wildcard::new(format!("{}*", "*?".repeat(count))).is_ok());
         assert!(Wildcard::new(format!("{}*", "*?".repeat(count + 1))).is_err());
         assert!(matches(&format!("{}*", "a".repeat(1 << 20)), &"a".repeat(1 << 20)));
     }
