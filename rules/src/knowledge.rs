@@ -8,7 +8,7 @@ use tfsift_plan::Value;
 use crate::cursor::Cursor;
 use crate::data;
 use crate::language::{Citation, Claim, Rank, Segment, Side, UserFact};
-use crate::meaning::{Known, Traits};
+use crate::meaning::{Computed, Known, Schema, Traits};
 use crate::store::{Index, SchemaRow, Schemas, builtin};
 
 /// The resource type under which facts about root outputs are filed.
@@ -85,6 +85,11 @@ impl TypeFacts {
     /// Whether a schema lists what is computed, so that its silence means something.
     pub fn has_schema(&self) -> bool {
         self.has_schema
+    }
+
+    /// Whether an attribute is optional and computed, and cannot be written as blocks.
+    pub fn is_plain_argument(&self, attribute: Schema) -> bool {
+        self.has_schema && attribute.computed == Some(Computed::IfUnset) && !attribute.takes_blocks
     }
 
     /// Whether any fact says that a path is sensitive.

@@ -11,7 +11,7 @@ pub struct Schema {
     pub is_set: bool,
     /// It is a map or a dynamic value: the names below it are the user's, not the provider's.
     pub is_user_keyed: bool,
-    /// It is optional and computed, and may be written as blocks.
+    /// It may be written as blocks. The built-in tables say so only of what is optional and computed.
     pub takes_blocks: bool,
     /// Its keys are found in any letter case, but may be stored and shown as written.
     pub has_case_preserving_keys: bool,

@@ -112,7 +112,9 @@ impl Block {
             }
         }
         for (name, nested) in &self.nested {
-            nested.block.list_nested(&format!("{prefix}{name}"), &nested.nesting_mode, paths);
+            let path = format!("{prefix}{name}");
+            note(paths, &path, 'b');
+            nested.block.list_nested(&path, &nested.nesting_mode, paths);
         }
     }
 

@@ -58,7 +58,8 @@ fn is_left_to_provider(place: &Place<'_>) -> bool {
 
 /// A `dynamic "ingress"` with an unknown `for_each` shows as `ingress = [] -> (known after apply)`.
 fn may_be_dynamic(place: &Place<'_>) -> bool {
-    let is_block = place.values()[0].as_list().is_some();
+    let is_block = place.values()[0].as_list().is_some()
+        && !place.descent.comparison.facts.is_plain_argument(place.known.schema);
     // The schema says that the provider does not fill this nested field in, so something else does.
     let is_fed = place.known.schema.computed.is_none()
         && place.descent.path.len() > 1

@@ -125,11 +125,8 @@ impl<'a> Feeds<'a> {
                 known.notes.mirrors.iter().map(|&(original, _)| (name, original.to_owned())),
             );
             let was_scalar = path.iter().fold(&before, Value::child).scalar_text().is_some();
-            let is_plain_argument = facts.has_schema()
-                && path.len() == 1
-                && known.schema.computed == Some(Computed::IfUnset)
-                && !known.schema.takes_blocks;
-            let is_no_block = was_scalar || is_plain_argument;
+            let is_no_block =
+                was_scalar || (path.len() == 1 && facts.is_plain_argument(known.schema));
             let written = |code| is_written(judged.plan, code, &resource.address, &after, path);
             let is_fed = match written(code) {
                 Written::Yes => true,

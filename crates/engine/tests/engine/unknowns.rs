@@ -127,6 +127,22 @@ fn a_dynamic_block_beside_a_written_one_may_feed_an_unknown() {
 }
 
 #[test]
+fn a_list_of_strings_that_turns_unknown_is_no_dynamic_block() {
+    let verdict = |name: &str| {
+        let side = |protocol| json!({"egress": [{"protocol": protocol}], name: []});
+        let change = Change::new("aws_security_group", side("tcp"), side("TCP"));
+        change.with("after_unknown", json!({name: true})).verdict(&BUILTIN)
+    };
+    assert_eq!(verdict("ingress"), Unproven);
+
+    let side =
+        |permissions| json!({"permissions": permissions, "permissions_with_grant_option": []});
+    let grant = Change::new("aws_lakeformation_permissions", side(["A", "B"]), side(["B", "A"]))
+        .with("after_unknown", json!({"permissions_with_grant_option": true}));
+    assert_eq!(grant.verdict(&BUILTIN), Noise);
+}
+
+#[test]
 fn an_output_hides_no_unknown() {
     let config = |subnets| json!([{"subnet_ids": subnets, "vpc_id": "v"}]);
     let (before, after, unknown) =
