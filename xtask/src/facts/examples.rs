@@ -163,7 +163,9 @@ fn default(keys: &Json) -> Vec<Example> {
     let value = &keys["value"];
     let from = |unset| three([unset, value.clone(), altered(value)]);
     let from_missing = Example { siblings: json!({"other": "same"}), ..from(json!(MISSING)) };
-    let mut examples = vec![from(Json::Null), from_missing];
+    // Of a value that is never read back, a default proves only that deleting it is noise.
+    let deleted = three([value.clone(), Json::Null, altered(value)]);
+    let mut examples = vec![from(Json::Null), from_missing, deleted];
     if value.is_object() {
         examples.push(three([json!([]), json!([value]), json!([altered(value)])]));
     }
