@@ -228,6 +228,15 @@ fn what_does_not_parse_is_reported_without_its_text() {
 }
 
 #[test]
+fn a_key_past_the_most_that_one_map_may_have_is_reported_as_unread() {
+    let problems = (0..=16_384).map(|key| format!(".a[\"{key}\"]: was null, but now cty.True"));
+    let problems: Vec<_> = problems.collect();
+    let log = errors(&problems.iter().map(String::as_str).collect::<Vec<_>>());
+    let [unread] = &log.unread[..] else { panic!("{} are unread", log.unread.len()) };
+    assert_eq!(unread.reason, "too many keys of its map are named");
+}
+
+#[test]
 fn a_log_that_is_cut_anywhere_never_passes_as_clean() {
     let text = sample("logs/set-gains-element.txt");
     for end in text.find("after apply").unwrap() + "after apply".len()..text.len() {
