@@ -57,6 +57,11 @@ impl<'a> Descent<'a> {
         }
     }
 
+    /// Whether the path leads to a field that the provider declares.
+    pub(super) fn is_attribute(&self) -> bool {
+        self.names == Names::Provider && !self.is_element
+    }
+
     /// A difference at the path that has been reached.
     pub(super) fn difference(&self, delta: Delta, evidence: Evidence) -> Difference {
         Difference {
@@ -114,7 +119,7 @@ impl<'a> Place<'a> {
 
     /// Whether these are values of a field that the provider declares.
     pub(super) fn is_attribute(&self) -> bool {
-        self.descent.names == Names::Provider && !self.descent.is_element
+        self.descent.is_attribute()
     }
 
     /// Whether the state holds nothing here, where a fact says that nothing is ever read back.

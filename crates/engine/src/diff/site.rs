@@ -6,6 +6,9 @@ use tfsift_rules::{Citation, Computed, Known};
 use super::place::{Descent, Names};
 use crate::words::{is_off, is_switch_for, switches};
 
+/// An object with more members is a map. Reading them all for each that differs would be quadratic.
+const MAX_FIELDS: usize = 512;
+
 #[derive(Clone, Default)]
 #[expect(clippy::struct_excessive_bools, reason = "each answers a question of its own")]
 pub(crate) struct Site {
@@ -63,7 +66,8 @@ impl Site {
         descent: &Descent<'_>,
     ) -> Self {
         let holders = descent.holders;
-        let is_field = descent.names == Names::Provider && !descent.is_element;
+        let is_narrow = |holder: &&Value| holder.as_map().is_none_or(|map| map.len() <= MAX_FIELDS);
+        let is_field = descent.is_attribute() && holders.iter().all(is_narrow);
         let (unset, notes) = (&known.meaning.unset, &known.notes);
         let has_default = unset.proven().is_some_and(|proofs| !proofs.defaults.is_empty());
         let steady = notes.may_have_no_effect.filter(|sibling| is_steady(holders, sibling));

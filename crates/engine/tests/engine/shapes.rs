@@ -213,6 +213,19 @@ fn a_default_proves_nothing_of_a_value_that_is_not_read_back() {
 }
 
 #[test]
+fn a_switch_is_not_looked_for_among_more_members_than_a_block_has() {
+    let verdict = |others: usize| {
+        let side = |field: &str| {
+            let mut block = json!({"enabled": false, "field": field});
+            (0..others).for_each(|key| block[format!("k{key}")] = json!("v"));
+            json!([block])
+        };
+        change("a", &side(""), &side("expires")).verdict(&BUILTIN)
+    };
+    assert_eq!([verdict(510), verdict(511)], [Unproven, Real]);
+}
+
+#[test]
 fn a_rule_that_is_disabled_can_still_be_edited() {
     let rule = |prefix| json!([{"id": "old", "status": "Disabled", "prefix": prefix}]);
     assert_eq!(change("rule", &rule(""), &rule("logs/")).verdict(&BUILTIN), Real);
