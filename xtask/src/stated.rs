@@ -5,6 +5,14 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 use serde_json::Value as Json;
 
+use crate::table::Basis;
+
+/// For an enum whose choices [`differ_beyond_case`].
+pub(crate) const CHOICE: Basis<'_> = Basis {
+    name: "choice",
+    evidence: "The API takes one of a few fixed words here, and no two differ only in letter case.",
+};
+
 /// How a sentence starts that gives the default and nothing else.
 const OPENINGS: &[&str] = &[
     "default",

@@ -18,10 +18,6 @@ const FOLDER: &str = "internal/azure/generated/";
 /// A plan with one azapi resource loads the whole table, so it covers only these types.
 const COVERED: &str = include_str!("../../azure-types.txt");
 
-const CHOICE: Basis<'_> = Basis {
-    name: "choice",
-    evidence: "The API takes one of a few fixed words here, and no two differ only in letter case.",
-};
 const RESOURCE_ID: Basis<'_> = Basis {
     name: "resource-id",
     evidence: "This names a resource, and Resource Manager ignores the letter case of its ID.",
@@ -110,7 +106,7 @@ fn claims(member: &Member<'_>) -> Vec<(&'static str, Option<Json>, Basis<'static
     let mut claims = Vec::new();
     let description = member.description.to_lowercase();
     if member.choices.len() > 1 && stated::differ_beyond_case(&member.choices) {
-        claims.push(("case-insensitive", None, CHOICE));
+        claims.push(("case-insensitive", None, stated::CHOICE));
     } else if member.is_text && ["resource id", "arm id"].iter().any(|id| description.contains(id))
     {
         claims.push(("azure-resource-id", None, RESOURCE_ID));

@@ -22,10 +22,6 @@ const DOUBTED: Basis<'_> = Basis {
     evidence: "The API's reference gives this as the default, but the provider may send another \
                value where it is unset, or cannot read it back.",
 };
-const CHOICE: Basis<'_> = Basis {
-    name: "choice",
-    evidence: "The API takes one of a few fixed words here, and no two differ only in letter case.",
-};
 const DOCUMENTED: Basis<'_> = Basis {
     name: "documented",
     evidence: "The provider's manual gives this as the default, which need not be the API's.",
@@ -136,7 +132,7 @@ impl<'a> Deriver<'a> {
             && stated::differ_beyond_case(&modelled.choices)
         {
             let at = Subject { resource_type: self.resource_type, path, place: &modelled.place };
-            self.tables.api.add(&at, "case-insensitive", None, CHOICE);
+            self.tables.api.add(&at, "case-insensitive", None, stated::CHOICE);
         }
     }
 

@@ -26,10 +26,6 @@ const UNSPECIFIED: Basis<'_> = Basis {
     name: "unspecified",
     evidence: "In Google's APIs the UNSPECIFIED value of an enum is the one that it has when unset.",
 };
-const CHOICE: Basis<'_> = Basis {
-    name: "choice",
-    evidence: "The API takes one of a few fixed words here, and no two differ only in letter case.",
-};
 
 pub(super) struct Deriver<'a> {
     pub(super) mapping: &'a Mapping,
@@ -47,7 +43,7 @@ impl Deriver<'_> {
         if let Some(field) = self.field(argument) {
             // A validator that lists the choices refuses any other letter case.
             if stated::differ_beyond_case(&field.choices) && attribute.choices().is_empty() {
-                self.add_new(table, argument, &field, ("case-insensitive", None, CHOICE));
+                self.add_new(table, argument, &field, ("case-insensitive", None, stated::CHOICE));
             }
             if attribute.role != Role::Required && !attribute.has_default() {
                 self.add_defaults(table, argument, &field);
